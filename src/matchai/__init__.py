@@ -1,0 +1,1 @@
+"""Connects AI assistants to a real-estate brokerage over MCP."""

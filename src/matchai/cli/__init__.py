@@ -1,0 +1,28 @@
+"""The `matchai` command. Each command imports its work when it runs, so that `--help` stays quick."""
+
+import os
+import sys
+
+import typer
+
+from matchai.cli.options import Config, Data
+from matchai.errors import ToolError, UnavailableError, UsageError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+
+
+@app.callback()
+def matchai(data: Data = None, config: Config = None) -> None:
+    """Connect AI assistants to your real-estate listings. To try it: matchai serve --demo"""
+    for variable, value in (("MATCHAI_DATA", data), ("MATCHAI_CONFIG", config)):
+        if value:
+            os.environ[variable] = str(value)
+
+
+def main() -> None:
+    try:
+        app(prog_name="matchai")
+    except (UsageError, ToolError, UnavailableError) as error:
+        sys.exit("\n".join([f"Error: {error}", *getattr(error, "__notes__", ())]))

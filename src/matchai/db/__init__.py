@@ -1,0 +1,1 @@
+"""The database: engine, tables and migrations, written once for SQLite and PostgreSQL."""

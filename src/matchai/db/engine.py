@@ -1,0 +1,123 @@
+"""Opens the database and brings its tables up to date."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.engine import URL
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+
+from matchai.errors import UnavailableError, UsageError
+from matchai.settings import Settings
+
+SQLITE_FILE = "matchai.sqlite3"
+
+_MIGRATIONS = Path(__file__).parent / "migrations"
+_MIGRATION_LOCK = 0x6D61_7463
+# A writer waits this long for its turn: another one may be importing a million rows.
+_WAIT_SECONDS = 900
+
+
+class DatabaseDownError(UnavailableError):
+    """The database cannot be reached, read or written. The driver's own words are for the operator alone."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__("The database is unavailable. Try again shortly.")
+        self.add_note(str(cause).strip())
+
+
+def open_database(settings: Settings) -> Engine:
+    try:
+        settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"Cannot use the data folder {settings.folder}: {error.strerror}.") from None
+    if settings.database_url and not settings.demo:
+        engine = _postgresql(settings.database_url)
+    else:
+        engine = _sqlite(settings.folder / SQLITE_FILE)
+    _migrate(engine, settings.folder)
+    return engine
+
+
+@contextmanager
+def transaction(engine: Engine, *, reading: bool = False) -> Iterator[Connection]:
+    """Commits on leaving. One that is `reading` sees a single moment's data throughout."""
+    try:
+        with engine.connect() as connection:
+            if reading and engine.name == "postgresql":
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            with connection.begin():
+                yield connection
+    except IntegrityError:
+        raise
+    except DBAPIError as error:
+        raise DatabaseDownError(error.orig) from None
+
+
+def _sqlite(path: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None},
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        connection.executescript("PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 64000000")
+
+    # The driver would not open a transaction for reads or for schema changes.
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    return engine
+
+
+def _postgresql(address: str) -> Engine:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or not url.drivername.startswith("postgres"):
+        raise UsageError("database_url must look like postgresql://user@host/database.")
+    try:
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000, "client_encoding": "utf8"},
+            pool_pre_ping=True,
+            hide_parameters=True,
+        )
+    except ImportError:
+        raise UsageError(
+            'PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"'
+        ) from None
+
+
+def _migrate(engine: Engine, folder: Path) -> None:
+    known = sorted(path.name.partition("_")[0] for path in _MIGRATIONS.glob("versions/[0-9]*.py"))
+    with transaction(engine) as connection:
+        found = _stored_revision(connection)
+    if found == known[-1]:
+        return
+    if found is not None and found not in known:
+        raise UsageError("This data was written by a newer release of matchai. Upgrade matchai to open it.")
+
+    from alembic import command  # Slow to load, and seldom needed.
+    from alembic.config import Config
+
+    with FileLock(folder / "migration.lock"):
+        if engine.name == "sqlite":
+            with engine.connect() as connection:
+                connection.connection.cursor().execute("PRAGMA journal_mode = WAL").close()
+        with transaction(engine) as connection:
+            if engine.name == "postgresql":
+                connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _MIGRATION_LOCK})
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+            command.upgrade(config, "head")
+
+
+def _stored_revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()

@@ -1,0 +1,1 @@
+"""What staff reach through one endpoint, and who may reach it."""

@@ -1,0 +1,1 @@
+"""From a broker's files and feeds to stored records."""

@@ -1,0 +1,55 @@
+"""What every reader hands to `load.py`: records, and what it noticed while reading them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from msgspec import Struct
+
+from matchai.listings.model import Record
+
+# The report keeps this many problems and counts the rest.
+MAX_PROBLEMS = 10_000
+
+
+class Problem(Struct):
+    # As the file's own program numbers it, from 1.
+    row: int | None
+    column: str | None
+    message: str
+
+
+@dataclass
+class Findings:
+    """Complete once the batch's records have all been read."""
+
+    # The column that each field was read from.
+    mapping: dict[str, str] = field(default_factory=dict)
+    unused_columns: list[str] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    problem_count: int = 0
+    # Rows that gave no record.
+    skipped: int = 0
+
+    def note(self, row: int | None, column: str | None, message: str) -> None:
+        self.problem_count += 1
+        if len(self.problems) < MAX_PROBLEMS:
+            self.problems.append(Problem(row, column, message))
+
+    def skip(self, row: int | None, column: str | None, message: str) -> None:
+        self.skipped += 1
+        self.note(row, column, message)
+
+
+@dataclass
+class Batch:
+    # Read once, lazily. A reader raises UsageError, here or earlier, to stop the whole import.
+    records: Iterable[Record]
+    findings: Findings
+    # Whether the format itself always holds the whole source, as a Centris drop does.
+    is_snapshot: bool = False
+    # When the data was produced, if it says.
+    taken_at: datetime | None = None
+    # About how many records to expect, for the progress bar.
+    size: int | None = None

@@ -1,0 +1,1 @@
+"""Listings and brokers: their records, their store and what of them is public."""

@@ -1,0 +1,1 @@
+"""An Odoo instance, presented as MCP tools."""

@@ -1,0 +1,1 @@
+"""MCP itself, with no HTTP, storage or real estate."""

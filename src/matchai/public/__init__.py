@@ -1,0 +1,1 @@
+"""What anyone may see: the three tools, the card widget, pages and discovery documents."""

@@ -1,0 +1,1 @@
+"""From a sentence or filters to ranked listings."""
