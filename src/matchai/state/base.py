@@ -63,7 +63,7 @@ class State(Protocol):
     async def append_event(self, id: str, data: bytes) -> None: ...
 
     async def broadcast(self, data: bytes) -> None:
-        """Gives every open session an event, at its next claim. A later broadcast replaces an unclaimed one."""
+        """Gives every open session an event at its next claim, unless a later broadcast replaces it."""
 
     async def claim_events(self, id: str, stream: str, after: int) -> list[Event]:
         """The session's events past a number that no other stream has claimed. They become this stream's."""

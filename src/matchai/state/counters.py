@@ -74,7 +74,7 @@ class CounterTable:
                 continue
 
     def _find_slot(self, fingerprint: float, first: int, now: float) -> int:
-        """A newcomer replaces the quietest address of its set, so a flood neither locks out nor frees anyone."""
+        """A newcomer replaces the quietest of its set, so a flood neither locks out nor frees anyone."""
         table = self._table
         slots = range(first, first + _SET, _SLOT)
         for slot in slots:
