@@ -1,0 +1,255 @@
+"""Another MCP server as a source of tools: keeps its list fresh, and relays calls to it."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from functools import partial
+from shutil import which
+from time import monotonic
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import mcp_types as types
+from mcp.shared.exceptions import MCPError, SessionNotFoundError
+
+from matchai.errors import ToolError, UnavailableError, UsageError
+from matchai.gateway.upstream.connection import Connection
+from matchai.gateway.upstream.events import LinkError
+from matchai.gateway.upstream.http import Endpoint
+from matchai.gateway.upstream.pool import Owner, Pool
+from matchai.gateway.upstream.stdio import Program
+from matchai.gateway.upstream.translation import Translator, secret_pieces
+from matchai.protocol.caller import Caller
+from matchai.protocol.jsonrpc import Json
+from matchai.protocol.tools import Tool
+from matchai.settings.section import secret
+from matchai.settings.upstream import McpServer
+
+log = logging.getLogger(__name__)
+
+
+class _Habits(NamedTuple):
+    connections: int
+    # Seconds that `tools/list` waits for the first list, just after we start.
+    first_list: float
+    # Seconds that opening a connection may take, when `timeout` is less.
+    opening: float
+    # Seconds between lists while the server answers, and at most while it does not.
+    relist: float
+    retry: float
+
+
+_OF_ENDPOINT = _Habits(connections=256, first_list=2, opening=2, relist=30, retry=4)
+_OF_PROGRAM = _Habits(connections=8, first_list=5, opening=30, relist=900, retry=60)
+_TICK_SECONDS = 0.5
+
+
+class McpSource:
+    def __init__(
+        self, name: str, settings: McpServer, idle_seconds: float, on_change: Callable[[], None]
+    ) -> None:
+        # The SDK logs what it fails to parse, which may hold anything.
+        for logger in ("mcp", "client"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
+        self._name = name
+        self._settings = settings
+        self._idle_seconds = idle_seconds
+        self._on_change = on_change
+        self._habits = _OF_ENDPOINT if settings.url else _OF_PROGRAM
+        self._link, secrets = _link_to(name, settings)
+        self._translator = Translator(name, settings, secrets)
+        size = settings.max_connections or self._habits.connections
+        self._pool = Pool(partial(self._connect, asyncio.Semaphore(size), self._adopt_own), size)
+        self._open: set[Connection] = set()
+        # Lists the tools for everyone. It serves calls too when the server keeps no state.
+        self._common: Connection | None = None
+        self._tools: list[Tool] = []
+        # A server may change its tools for one caller alone.
+        self._own_tools: WeakKeyDictionary[Connection, list[Tool]] = WeakKeyDictionary()
+        self._collisions: set[str] = set()
+        self._fault: LinkError | None = None
+        self._tried = asyncio.Event()
+        self._watcher: asyncio.Task[None] | None = None
+        self._patient_until = self._failing_since = 0.0
+
+    @property
+    def healthy(self) -> bool:
+        return self._tried.is_set() and self._fault is None
+
+    async def tools(self) -> Sequence[Tool]:
+        if self._watcher is None:
+            self._watcher = asyncio.create_task(self._watch())
+            self._patient_until = monotonic() + self._habits.first_list
+        if not self._tried.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._tried.wait(), self._patient_until - monotonic())
+        return self._tools
+
+    async def tools_for(self, caller: Caller) -> Sequence[Tool]:
+        connection = self._pool.held.get(Owner.of(caller))
+        if connection and not connection.retired and connection in self._own_tools:
+            return self._own_tools[connection]
+        return await self.tools()
+
+    async def check(self) -> str:
+        await self.tools()
+        await self._tried.wait()
+        if self._fault:
+            raise UsageError(f"servers.{self._name}: {self._fault}. {_remedy(self._settings)}")
+        if self._collisions:
+            raise UsageError(" ".join(sorted(self._collisions)))
+        return f"{len(self._tools)} tools, {sum(tool.read_only for tool in self._tools)} of them read-only"
+
+    def connected(self) -> set[str]:
+        return {owner.identity for owner in self._pool.held}
+
+    def release(self, holder: str) -> None:
+        self._pool.release(holder)
+
+    async def aclose(self) -> None:
+        if self._watcher:
+            self._watcher.cancel()
+        for connection in self._open:
+            connection.close()
+        await asyncio.gather(*(connection.task for connection in self._open))
+        await self._link.aclose()
+
+    async def _call(self, tool: str, arguments: Json, caller: Caller) -> Json:
+        async def report(progress: float, total: float | None, message: str | None) -> None:
+            if caller.progress:
+                await caller.progress(self._translator.progress(progress, total, message))
+
+        relay = report if caller.progress else None
+        connection = self._connection_of(caller)
+        try:
+            async with asyncio.timeout(self._settings.timeout):
+                try:
+                    answer = await connection.call(tool, arguments, relay)
+                except SessionNotFoundError:
+                    # The server turned the call away unread, so even one that writes can be sent again.
+                    connection = self._connection_of(caller)
+                    answer = await connection.call(tool, arguments, relay)
+        except TimeoutError:
+            # Is the tool slow, or the whole server stuck?
+            connection.relist()
+            problem = f"The server {self._name} did not answer within {self._settings.timeout:g} seconds."
+            raise UnavailableError(f"{problem} The call may have run all the same.") from None
+        except LinkError as error:
+            self._fail(error)
+            raise UnavailableError(f"The server {self._name} is unavailable: {error}.") from None
+        except MCPError as error:
+            raise ToolError(self._translator.complaint(error.message) or "The tool failed.") from None
+        return self._translator.result(answer)
+
+    def _connection_of(self, caller: Caller) -> Connection:
+        common = self._common
+        if self._settings.shared:
+            return self._common_connection()
+        if common and common.stateless and not common.retired:
+            return common
+        return self._pool.connection_of(Owner.of(caller))
+
+    def _common_connection(self) -> Connection:
+        if self._common is None or self._common.retired:
+            common = self._common = self._connect(nullcontext(), self._adopt_common)
+            common.task.add_done_callback(lambda _: self._fail(common.failure) if common.failure else None)
+            common.relist()
+        return self._common
+
+    def _connect(
+        self,
+        slot: AbstractAsyncContextManager[object],
+        on_listed: Callable[[Connection, list[types.Tool]], None],
+    ) -> Connection:
+        connection = Connection(
+            self._link, slot, max(self._settings.timeout, self._habits.opening), on_listed
+        )
+        self._open.add(connection)
+        connection.task.add_done_callback(lambda _: self._open.discard(connection))
+        return connection
+
+    async def _watch(self) -> None:
+        """Lists the tools now and then: sooner after a failure, then less and less often."""
+        while True:
+            self._common_connection().relist()
+            asked = monotonic()
+            while monotonic() - asked < self._pause(asked):
+                await asyncio.sleep(_TICK_SECONDS)
+                self._pool.expire(self._idle_seconds)
+
+    def _pause(self, asked: float) -> float:
+        if self._fault is None:
+            return self._habits.relist
+        return min(max(_TICK_SECONDS, (asked - self._failing_since) / 2), self._habits.retry)
+
+    def _fail(self, fault: LinkError) -> None:
+        if self._fault is None:
+            self._failing_since = monotonic()
+            log.warning("servers.%s is down: %s. %s", self._name, fault, _remedy(self._settings))
+        self._fault = fault
+        self._tried.set()
+
+    def _adopt_common(self, connection: Connection, listed: list[types.Tool]) -> None:
+        if self._fault:
+            log.warning("servers.%s is back.", self._name)
+        tools = self._translate(listed)
+        # Until then, callers were kept waiting and never shown an empty list.
+        shown = self._tried.is_set() or monotonic() > self._patient_until
+        changed = _differ(tools, self._tools)
+        self._tools, self._fault = tools, None
+        self._tried.set()
+        if changed and shown:
+            self._on_change()
+            for own in self._own_tools:
+                own.relist()
+        if self._settings.command and not self._settings.shared:
+            connection.retire()
+
+    def _adopt_own(self, connection: Connection, listed: list[types.Tool]) -> None:
+        tools = self._translate(listed)
+        if _differ(tools, self._own_tools.get(connection, self._tools)):
+            self._own_tools[connection] = tools
+            self._on_change()
+            if self._settings.url:
+                # The change may be for everyone, and announced to this caller only.
+                self._common_connection().relist()
+
+    def _translate(self, listed: list[types.Tool]) -> list[Tool]:
+        tools: dict[str, Tool] = {}
+        for original in sorted(listed, key=lambda tool: tool.name):
+            definition, read_only = self._translator.definition(original)
+            name = definition["name"]
+            if name in tools:
+                self._report(f"Name collision: servers.{self._name} has two tools that become {name}.")
+            else:
+                tools[name] = Tool(definition, partial(self._call, original.name), read_only)
+        return list(tools.values())
+
+    def _report(self, collision: str) -> None:
+        if collision not in self._collisions:
+            self._collisions.add(collision)
+            log.warning("%s", collision)
+
+
+def _link_to(name: str, settings: McpServer) -> tuple[Endpoint | Program, list[str]]:
+    """How to reach a server, and the secrets that it is given."""
+    given = {key: secret(variable) for key, variable in (settings.headers_env | settings.secrets_env).items()}
+    if settings.token_env:
+        given["Authorization"] = f"Bearer {secret(settings.token_env)}"
+    secrets = secret_pieces(given.values())
+    if settings.url:
+        return Endpoint(settings.url, {header: value.strip() for header, value in given.items()}), secrets
+    return Program(name, settings.command, settings.env | given, secrets), secrets
+
+
+def _remedy(settings: McpServer) -> str:
+    if settings.url:
+        return "Check that it runs, that url is its Streamable HTTP endpoint, and its token_env."
+    if not which(settings.command[0], path=settings.env.get("PATH")):
+        return "The first word of its command is not a program that can be found."
+    return "Check its command, and that env holds all that it needs."
+
+
+def _differ(new: list[Tool], old: list[Tool]) -> bool:
+    return [tool.definition for tool in new] != [tool.definition for tool in old]
