@@ -1,18 +1,18 @@
 """The gateway's URL: who may call it, what each HTTP method does, and the status of each refusal."""
 
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager
 
 from starlette.types import Receive, Scope, Send
 
 from matchai.errors import UnavailableError
-from matchai.protocol.jsonrpc import UNAUTHORIZED, UNAVAILABLE, RpcError, parse, read_message
+from matchai.protocol.jsonrpc import UNAUTHORIZED, UNAVAILABLE, Id, RpcError, encode, parse, read_message
 from matchai.protocol.server import Server
 from matchai.settings import Settings
 from matchai.state.base import State
 from matchai.transports import http
 from matchai.transports.sessions.access import Access
 from matchai.transports.sessions.exchange import Exchange, enter_session
-from matchai.transports.sessions.listening import stream_events
+from matchai.transports.sessions.listening import stream_events, subscribe
 from matchai.transports.sessions.manager import SessionManager
 from matchai.transports.sessions.origins import PLAIN, Origins
 from matchai.transports.sessions.posts import Posts
@@ -25,6 +25,7 @@ _RETRY_AFTER = (b"retry-after", b"2")
 
 class SessionEndpoint:
     def __init__(self, server: Server, state: State, settings: Settings, access: Access) -> None:
+        self._info = server.info
         self._state = state
         self._access = access
         self._origins = Origins(settings)
@@ -56,7 +57,10 @@ class SessionEndpoint:
             caller.identity = await self._access.identify(http.header(scope, b"authorization"), caller)
             match method:
                 case "POST":
-                    await self._posts.answer(exchange, parse(body))
+                    if subscription := await self._posts.answer(exchange, parse(body)):
+                        # The stream must not pin a large body in memory. A refusal needs only the id.
+                        body = encode({"id": subscription.id})
+                        await subscribe(exchange, subscription, self._manager.streams, self._info)
                 case "GET":
                     session = await enter_session(exchange, self._manager)
                     await stream_events(exchange, session, self._manager, self._state)
@@ -72,8 +76,7 @@ class SessionEndpoint:
 
     async def _refuse(self, exchange: Exchange, error: RpcError, body: bytes) -> None:
         if error.id is None:
-            with suppress(RpcError):
-                error.id = read_message(parse(body)).id
+            error.id = _id_in(body)
         if error.code == UNAUTHORIZED:
             invalid = bool(http.header(exchange.scope, b"authorization"))
             challenge = (b"www-authenticate", self._access.challenge(exchange.caller, invalid).encode())
@@ -82,3 +85,11 @@ class SessionEndpoint:
             await http.respond(exchange.send, 503, [*exchange.headers, _RETRY_AFTER], error.reply())
         else:
             await http.refuse(exchange.send, error, exchange.headers)
+
+
+def _id_in(body: bytes) -> Id | None:
+    """The id to echo, even when the request was turned away before it was read."""
+    try:
+        return read_message(parse(body)).id
+    except RpcError as error:
+        return error.id

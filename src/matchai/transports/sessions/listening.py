@@ -3,17 +3,18 @@
 import asyncio
 import re
 from secrets import token_hex
+from typing import NamedTuple
 
 from matchai.errors import UnavailableError
-from matchai.protocol.jsonrpc import INVALID_PARAMS, Json, Message, Reply, encode, notification
+from matchai.protocol.jsonrpc import INVALID_PARAMS, Id, Json, Reply, encode, notification
 from matchai.protocol.revisions import SERVER_INFO_KEY
-from matchai.protocol.server import Server
 from matchai.state.base import State
 from matchai.transports.http import RefusalError, header
 from matchai.transports.sessions.calls import Hangup
 from matchai.transports.sessions.exchange import Exchange
 from matchai.transports.sessions.manager import TOOLS_CHANGED, SessionManager
 from matchai.transports.sessions.sse import KEEP_ALIVE, Stream, event
+from matchai.transports.sessions.streams import Streams
 
 # An event's id names its stream, because a resumed stream must replay its own events and no other's.
 _EVENT_ID = re.compile(r"([0-9a-f]{12})-([0-9]{1,12})")
@@ -51,15 +52,25 @@ async def stream_events(exchange: Exchange, session: str, manager: SessionManage
             await stream.run(exchange.send, exchange.headers, fetch=fetch)
 
 
-async def subscribe(exchange: Exchange, message: Message, manager: SessionManager, server: Server) -> None:
-    wanted = message.params.get("notifications")
+class Subscription(NamedTuple):
+    """All that is kept of a `subscriptions/listen` request, which may be large and stay open for days."""
+
+    id: Id
+    to_tools: bool
+
+
+def read_subscription(id: Id, params: Json) -> Subscription:
+    wanted = params.get("notifications")
     if not isinstance(wanted, dict):
         raise RefusalError(200, "params.notifications is required, as an object.", code=INVALID_PARAMS)
-    if len(encode(message.id)) > _MAX_SUBSCRIPTION_ID:
+    if len(encode(id)) > _MAX_SUBSCRIPTION_ID:
         raise RefusalError(400, f"A subscription's id may take at most {_MAX_SUBSCRIPTION_ID} bytes.")
-    honoured = {"toolsListChanged": True} if server.dynamic and wanted.get("toolsListChanged") is True else {}
-    meta: Json = {_SUBSCRIPTION_KEY: message.id}
-    result = Reply(message.id, {"resultType": "complete", "_meta": meta | {SERVER_INFO_KEY: server.info}})
+    return Subscription(id, wanted.get("toolsListChanged") is True)
+
+
+async def subscribe(exchange: Exchange, subscription: Subscription, streams: Streams, info: Json) -> None:
+    meta: Json = {_SUBSCRIPTION_KEY: subscription.id}
+    result = Reply(subscription.id, {"resultType": "complete", "_meta": meta | {SERVER_INFO_KEY: info}})
     stream = Stream(exchange.scope)
 
     def tell(method: str, **params: object) -> None:
@@ -68,8 +79,10 @@ async def subscribe(exchange: Exchange, message: Message, manager: SessionManage
     async def fetch() -> None:
         tell(TOOLS_CHANGED)
 
-    with manager.streams.listening(stream), Hangup(exchange.receive, stream.close):
-        if honoured:
-            manager.streams.subscribed_to_tools.add(stream)
+    with streams.listening(stream), Hangup(exchange.receive, stream.close):
+        honoured = {}
+        if subscription.to_tools:
+            streams.subscribed_to_tools.add(stream)
+            honoured["toolsListChanged"] = True
         tell("notifications/subscriptions/acknowledged", notifications=honoured)
         await stream.run(exchange.send, exchange.headers, fetch=fetch, farewell=lambda: event(encode(result)))

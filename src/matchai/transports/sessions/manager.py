@@ -161,6 +161,8 @@ class SessionManager:
                 await self._access.release(session)
             except Exception:
                 log.exception("Could not free what a session held")
+            # A sweep brings a thousand at a time.
+            await asyncio.sleep(0)
 
     async def _keep_house(self) -> None:
         """Renews the sessions that have a call or a stream here, and closes those that have lapsed."""

@@ -28,7 +28,7 @@ from matchai.transports.sessions.access import Access
 from matchai.transports.sessions.batches import read_batch
 from matchai.transports.sessions.calls import cancelled, while_connected
 from matchai.transports.sessions.exchange import Exchange, enter_session
-from matchai.transports.sessions.listening import subscribe
+from matchai.transports.sessions.listening import Subscription, read_subscription
 from matchai.transports.sessions.manager import SessionManager
 from matchai.transports.sessions.sse import Stream, event
 
@@ -45,21 +45,26 @@ class Posts:
         self._manager = manager
         self._access = access
 
-    async def answer(self, exchange: Exchange, value: object) -> None:
+    async def answer(self, exchange: Exchange, value: object) -> Subscription | None:
+        """Responds, unless the request is a subscription, which it hands back."""
         if isinstance(value, list):
-            return await self._answer_batch(exchange, value)
-        if is_response(value):
+            await self._answer_batch(exchange, value)
+        elif is_response(value):
             await enter_session(exchange, self._manager)
-            return await _respond(exchange, None, LEGACY)
-        message = read_message(value)
-        era = era_of(message, http.envelope_of(exchange.scope))
-        self._check_key(message, exchange.caller)
-        if era is MODERN:
-            if message.method == "subscriptions/listen" and message.id is not None:
-                return await subscribe(exchange, message, self._manager, self._server)
-        elif message.method == "initialize" and message.id is not None:
-            return await self._initialize(exchange, message)
+            await _respond(exchange, None, LEGACY)
         else:
+            message = read_message(value)
+            era = era_of(message, http.envelope_of(exchange.scope))
+            if era is MODERN and message.method == "subscriptions/listen" and message.id is not None:
+                return read_subscription(message.id, message.params)
+            await self._answer_message(exchange, message, era)
+        return None
+
+    async def _answer_message(self, exchange: Exchange, message: Message, era: Era) -> None:
+        self._check_key(message, exchange.caller)
+        if era is LEGACY:
+            if message.method == "initialize" and message.id is not None:
+                return await self._initialize(exchange, message)
             await enter_session(exchange, self._manager)
         stream = _stream_for(exchange, [message])
         work = self._handle(message, era, exchange, stream)
