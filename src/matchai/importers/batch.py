@@ -7,9 +7,11 @@ from datetime import datetime
 from msgspec import Struct
 
 from matchai.listings.model import Record
+from matchai.listings.store import Source
 
 # The report keeps this many problems and counts the rest.
 MAX_PROBLEMS = 10_000
+_MAX_UNUSED = 500
 
 
 class Problem(Struct):
@@ -31,6 +33,10 @@ class Findings:
     problem_count: int = 0
     # Rows that gave no record.
     skipped: int = 0
+    # Why the file looks cut off or shifted. A snapshot that has any is refused unless forced.
+    damage: list[str] = field(default_factory=list)
+    # The row of the record last yielded, so that a repeated id can be located.
+    row: int | None = None
 
     def note(self, row: int | None, column: str | None, message: str) -> None:
         self.problem_count += 1
@@ -40,6 +46,10 @@ class Findings:
     def skip(self, row: int | None, column: str | None, message: str) -> None:
         self.skipped += 1
         self.note(row, column, message)
+
+    def ignore(self, column: str) -> None:
+        if len(self.unused_columns) < _MAX_UNUSED and column not in self.unused_columns:
+            self.unused_columns.append(column)
 
 
 @dataclass
@@ -53,3 +63,5 @@ class Batch:
     taken_at: datetime | None = None
     # About how many records to expect, for the progress bar.
     size: int | None = None
+    # What an export remembers of its sources. Complete once the records have all been read.
+    sources: list[Source] = field(default_factory=list)

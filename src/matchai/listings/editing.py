@@ -20,7 +20,8 @@ from matchai.listings.model import Listing, Professional, Record, Status
 from matchai.listings.store import Source, View, decode_listing, decode_professional
 
 Item = TypeVar("Item")
-Tally = Counter[Literal["added", "updated", "unchanged"]]
+# Of those updated, the "older" are dated before what they replace, and the "unlike" hardly resemble it.
+Tally = Counter[Literal["added", "updated", "unchanged", "older", "unlike"]]
 
 # The source of the brokers that the operator adds by command.
 OPERATOR = "operator"
@@ -65,6 +66,8 @@ class Edit(View):
                 after = merging.merge_listing(before, listing, self.now)
                 if after is not before:
                     changed.append((before, after))
+                    tally["older"] += merging.is_older(after, before)
+                    tally["unlike"] += merging.is_unlike(after, before)
             self._add_listings(added)
             self._update_listings(changed)
             tally.update(
@@ -72,11 +75,15 @@ class Edit(View):
             )
         return tally
 
+    def stored_listings(self, source: str, ids: Iterable[str]) -> Iterator[Listing]:
+        for chunk in chunks(ids):
+            yield from map(decode_listing, self._stored(tables.listings, source, chunk).values())
+
     def withdraw(self, source: str, ids: Iterable[str]) -> int:
         """Withdraws listings that their source no longer has. Returns how many stopped being public."""
         count = 0
         for chunk in chunks(ids):
-            stored = map(decode_listing, self._stored(tables.listings, source, chunk).values())
+            stored = self.stored_listings(source, chunk)
             pairs = [
                 (one, merging.with_source_status(one, "withdrawn")) for one in stored if one.status != "sold"
             ]

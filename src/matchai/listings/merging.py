@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec.structs import replace
 
 from matchai.listings.model import Listing, PriceChange, Professional, Status
+from matchai.listings.text import name_key
 
 _CLOCK_SLACK = timedelta(days=1)
 _HISTORY_LENGTH = 50
@@ -36,14 +37,29 @@ def merge_listing(stored: Listing, incoming: Listing, now: datetime) -> Listing:
     if merged == stored:
         return stored
     merged.updated_at = stated or now
-    if not incoming.price_history:
+    if incoming.price_history in ((), stored.price_history):
         merged.price_history = _history(stored, merged, now)
     return merged
 
 
+def is_older(listing: Listing, other: Listing) -> bool:
+    return bool(listing.updated_at and other.updated_at and listing.updated_at < other.updated_at)
+
+
+def is_unlike(after: Listing, before: Listing) -> bool:
+    """Whether a change is one that shifted columns or renumbered rows make, and a seller seldom does."""
+    moved = any(
+        old and name_key(old) != name_key(new or "")
+        for old, new in ((before.city, after.city), (before.address, after.address))
+    )
+    on_offer = after.status == "published"
+    return moved or bool(on_offer and before.price and not 0.2 < (after.price or 0) / before.price < 5)
+
+
 def with_source_status(listing: Listing, status: Status) -> Listing:
     """The operator's choice stands, except that a sold property may never be advertised."""
-    if listing.source_status and not (status == "sold" and listing.status == "published"):
+    handed_back = listing.status == "published" and status in ("sold", "published")
+    if listing.source_status and not handed_back:
         return replace(listing, source_status=status)
     return replace(listing, status=status, source_status=None)
 

@@ -34,6 +34,8 @@ class Source(Shape, kw_only=True, tag_field="kind", tag="source"):
     imported_at: datetime | None = None
     # When its latest data was produced, if the data says.
     taken_at: datetime | None = None
+    # The latest update that one of its listings stated.
+    newest_update: datetime | None = None
     # The importer's own: its options, or a feed's watermark.
     memory: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
 
@@ -78,6 +80,13 @@ class View:
     def statuses(self, source: str) -> dict[str, Status]:
         """The status of each of a source's listings, by the source's own id."""
         rows = self._connection.execute(select(_listing.id, _listing.status).where(_listing.source == source))
+        return dict(iter(rows))
+
+    def update_times(self, source: str) -> dict[str, int]:
+        """When each of a source's listings was last updated, in whole seconds of Unix time."""
+        rows = self._connection.execute(
+            select(_listing.id, _listing.updated).where(_listing.source == source)
+        )
         return dict(iter(rows))
 
     def counts(self) -> dict[tuple[str, Status], int]:

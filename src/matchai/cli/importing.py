@@ -1,0 +1,144 @@
+"""`matchai import` and `matchai export`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from matchai.cli.options import AsJson, Config, Data
+from matchai.errors import UsageError
+
+if TYPE_CHECKING:
+    from matchai.importers.delivery import Progress
+    from matchai.importers.options import ImportOptions
+    from matchai.settings import Settings
+
+commands = typer.Typer()
+
+Force = Annotated[bool, Option("--force", help="Accept data that looks empty, cut off, shifted or old.")]
+
+
+class Publish(StrEnum):
+    pages = "pages"
+    cards = "cards"
+    none = "none"
+
+
+@commands.command("import")
+def import_(
+    files: Annotated[
+        list[Path],
+        Argument(metavar="FILE...", help="Tables, JSON, or Centris drops. `-` is standard input."),
+    ],
+    source: Annotated[
+        str | None, Option(metavar="NAME", help="Default: the file's name, without its date or copy number.")
+    ] = None,
+    snapshot: Annotated[
+        bool, Option("--snapshot", help="Withdraw the source's listings that the file no longer has.")
+    ] = False,
+    mapping: Annotated[
+        list[str] | None, Option("--map", metavar="FIELD=COLUMN", help="Read a field from this column.")
+    ] = None,
+    fixed: Annotated[
+        list[str] | None, Option("--set", metavar="FIELD=VALUE", help="Fill a field that the file lacks.")
+    ] = None,
+    publish: Annotated[
+        Publish | None, Option(help="Give the file's brokers a page, or a page with their phone and e-mail.")
+    ] = None,
+    codes: Annotated[Path | None, Option(metavar="DIR", help="The folder of Centris's code tables.")] = None,
+    forget: Annotated[bool, Option("--forget", help="Drop the options that the source remembers.")] = False,
+    force: Force = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Report, but store nothing.")] = False,
+    as_json: AsJson = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Add or update listings and brokers."""
+    from matchai.importers.options import ImportOptions
+    from matchai.settings.loading import load_settings
+
+    options = ImportOptions(
+        source=source,
+        snapshot=snapshot,
+        mapping=_pairs("--map", "COLUMN", mapping),
+        fixed=_pairs("--set", "VALUE", fixed),
+        publish=publish and publish.value,
+        codes=str(codes.resolve()) if codes else None,
+        forget=forget,
+        force=force,
+        dry_run=dry_run,
+    )
+    import_files(load_settings(config, data=data), files, options, as_json=as_json)
+
+
+@commands.command()
+def export(data: Data = None, config: Config = None) -> None:
+    """Print everything stored, as records that `import` reads back."""
+    from matchai.db.engine import open_database
+    from matchai.importers import exporting
+    from matchai.settings.loading import load_settings
+
+    exporting.export(open_database(load_settings(config, data=data)), sys.stdout.buffer)
+
+
+def import_files(
+    settings: "Settings", paths: Sequence[Path], options: "ImportOptions", *, as_json: bool = False
+) -> None:
+    """Shows the import's progress, then prints its report."""
+    from shutil import copyfileobj
+    from tempfile import TemporaryDirectory
+
+    from msgspec.structs import replace
+
+    from matchai.db.engine import open_database
+    from matchai.importers.load import import_paths
+
+    if settings.demo:
+        raise UsageError("The demo holds only fictional listings. To use your own files, leave out --demo.")
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(TemporaryDirectory()))
+        piped = scratch / "stdin"
+        if Path("-") in paths:
+            with piped.open("wb") as spool:
+                copyfileobj(sys.stdin.buffer, spool)
+        if options.dry_run and not settings.folder.exists():
+            settings = replace(settings, data=str(scratch / "data"))
+        engine = open_database(settings)
+        stack.callback(engine.dispose)
+        files = [piped if path == Path("-") else path for path in paths]
+        report = import_paths(settings, engine, files, options, stack.enter_context(progress_bar()))
+    typer.echo(report.as_json() if as_json else report.as_text(settings.site.language))
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress"]:
+    """A bar on a terminal. A log gets a line for every 100,000 records."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Reading", total=None)
+        logged: set[tuple[str, int]] = set()
+
+        def show(step: str, done: int, total: int | None) -> None:
+            bar.update(task, description=step, completed=done, total=total)
+            if bar.disable and done >= 100_000 and (mark := (step, done // 100_000)) not in logged:
+                logged.add(mark)
+                typer.echo(f"{step}: {done:,}", err=True)
+
+        yield show
+
+
+def _pairs(option: str, right: str, given: list[str] | None) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given or ()]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise UsageError(f"{option} takes FIELD={right}, not {name}.")
+    return {name.strip(): value.strip() for name, _, value in pairs}

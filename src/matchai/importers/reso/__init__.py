@@ -1,0 +1,1 @@
+"""The RESO Web API and CREA's DDF, as files and as feeds."""

@@ -1,0 +1,133 @@
+"""Syncs a feed into the store, one process at a time."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+
+from filelock import FileLock, Timeout
+from msgspec.structs import replace
+from sqlalchemy import Engine, func, select
+
+from matchai.db.engine import transaction
+from matchai.errors import UsageError
+from matchai.importers.delivery import Progress, too_many_lost
+from matchai.importers.load import staging, storing
+from matchai.importers.report import Report
+from matchai.importers.reso.client import Client, FeedError
+from matchai.importers.reso.listings import open_houses
+from matchai.importers.reso.pull import Pull
+from matchai.importers.reso.schedule import TRIED_AT, is_due
+from matchai.listings.editing import Edit
+from matchai.listings.store import Source, reading
+from matchai.settings import Settings
+from matchai.settings.feeds import Feed
+
+
+def sync_feed(
+    settings: Settings,
+    engine: Engine,
+    name: str,
+    *,
+    force: bool = False,
+    if_due: bool = False,
+    progress: Progress | None = None,
+) -> Report | None:
+    """Stores what it could fetch, even when it then raises UsageError. None when the feed was not due."""
+    feed, report = settings.feeds[name], Report(sources=[name])
+    with _turn(settings, engine, name) as is_ours, staging(settings) as stage:
+        with reading(engine) as view:
+            if if_due and not (is_ours and is_due(feed, view.sources().get(name), datetime.now(UTC))):
+                return None
+            if not is_ours:
+                raise UsageError("Another process is syncing it now.")
+            pull = Pull(name, feed, view, stage)
+        failure = None
+        try:
+            with closing(Client(feed)) as client:
+                for count in pull.run(client):
+                    if progress:
+                        progress("Fetching", count, None)
+        except UsageError as error:
+            kept = len(stage.places[name])
+            resumes = (
+                f" The {kept:,} listings fetched so far were kept, and the next sync goes on from there."
+            )
+            failure = f"{error}{resumes if kept else ''}"
+        report.files.append((name, pull.findings))
+        with storing(settings, engine, report, progress) as edit:
+            if not force and (doubts := _doubts(edit, pull)):
+                failure = (
+                    f"{doubts[0]} None was withdrawn. If that is right, run: matchai sync {name} --force"
+                )
+                pull.gone = []
+            _store(edit, pull, report)
+            _remember(edit, pull, succeeded=not failure)
+    if failure:
+        raise UsageError(failure)
+    return report
+
+
+def check_feed(name: str, feed: Feed) -> str:
+    """Tries the feed's address, credentials and filter. Raises UsageError with the remedy."""
+    with closing(Client(feed, pauses=())) as client:
+        try:
+            found = client.page("Property", {"$top": "1"} | ({"$filter": feed.filter} if feed.filter else {}))
+        except FeedError as error:
+            remedy = f" Check url and filter in [feeds.{name}]." if error.is_unsupported else ""
+            raise UsageError(f"{error}{remedy}") from None
+    return "answers with listings" if found else "answers, but has no listing"
+
+
+@contextmanager
+def _turn(settings: Settings, engine: Engine, name: str) -> Iterator[bool]:
+    """Whether no other process or replica is syncing this feed. A process that dies gives up its turn."""
+    if engine.name == "postgresql":
+        with transaction(engine) as connection:
+            yield bool(
+                connection.scalar(select(func.pg_try_advisory_xact_lock(func.hashtext(f"feed {name}"))))
+            )
+        return
+    try:
+        lock = FileLock(settings.folder / f"feed-{name}.lock").acquire(blocking=False)
+    except Timeout:
+        yield False
+    else:
+        with lock:
+            yield True
+
+
+def _doubts(edit: Edit, pull: Pull) -> list[str]:
+    statuses = edit.statuses(pull.name)
+    lost = sum(statuses[id] == "published" for id in pull.gone)
+    return too_many_lost(lost, sum(status == "published" for status in statuses.values()))
+
+
+def _store(edit: Edit, pull: Pull, report: Report) -> None:
+    name, stage = pull.name, pull.stage
+    departed = [
+        replace(one, published=())
+        for one in edit.professionals()
+        if one.source == name
+        and one.id in pull.departed_members
+        and (name, one.id) not in stage.professionals
+    ]
+    report.professionals += edit.save_professionals(name, [*stage.professionals.values(), *departed])
+    report.listings += edit.save_listings(name, stage.listings())
+    report.withdrawn += edit.withdraw(name, pull.gone)
+    if pull.visits is not None:
+        # An open house can change while its listing does not.
+        changed = [
+            replace(listing, open_houses=visits)
+            for listing in edit.listings(name, "published")
+            if (visits := open_houses(pull.visits.get(str(listing.id), ()), listing)) != listing.open_houses
+        ]
+        report.listings += edit.save_listings(name, changed)
+
+
+def _remember(edit: Edit, pull: Pull, *, succeeded: bool) -> None:
+    source = edit.sources().get(pull.name) or Source(name=pull.name)
+    source.newest_update = max(filter(None, (pull.watermark, pull.stage.newest.get(pull.name))), default=None)
+    source.memory[TRIED_AT] = datetime.now(UTC).timestamp()
+    if succeeded:
+        source.imported_at = edit.now
+    edit.remember(source)
