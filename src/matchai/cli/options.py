@@ -10,3 +10,4 @@ Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="The settings. Default: matchai.toml.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Demo = Annotated[bool | None, Option("--demo", help="Use fictional listings, kept apart from real data.")]

@@ -53,7 +53,9 @@ class Server:
             if not message.well_formed_params:
                 raise RpcError(INVALID_PARAMS, "params and params._meta must be objects.")
             if message.method == "tools/call":
-                result = await self._call_tool(message.params, caller)
+                result = await self.call_tool(
+                    _text(message.params, "name"), _arguments(message.params), caller
+                )
             else:
                 result = await self._describe(message, era, caller)
         except RpcError as error:
@@ -67,18 +69,14 @@ class Server:
             self._modernise(result, message.method)
         return Reply(message.id, result)
 
-    async def _call_tool(self, params: Json, caller: Caller) -> Json:
-        name = _text(params, "name")
-        arguments = params.get("arguments")
-        if not isinstance(arguments, dict | None):
-            raise RpcError(INVALID_PARAMS, "params.arguments must be an object.")
+    async def call_tool(self, name: str, arguments: Json, caller: Caller) -> Json:
         started = perf_counter()
         outcome: Outcome
         try:
             if self.admit and not await self.admit(caller):
                 outcome, result = "limited", error_result(RATE_LIMITED)
             else:
-                result = await self.toolbox.call(name, arguments or {}, caller)
+                result = await self.toolbox.call(name, arguments, caller)
                 outcome = "error" if result.get("isError") else "ok"
         except (ToolError, UnavailableError) as error:
             outcome, result = "error", error_result(str(error))
@@ -105,7 +103,7 @@ class Server:
                 return {
                     "protocolVersion": negotiate(_text(params, "protocolVersion")),
                     "capabilities": self._capabilities(),
-                    "serverInfo": {"websiteUrl": caller.origin} | self.info,
+                    "serverInfo": self.info,
                     "instructions": self.instructions,
                 }
             case "server/discover":
@@ -143,3 +141,10 @@ def _text(params: Json, key: str) -> str:
     if not value or not isinstance(value, str):
         raise RpcError(INVALID_PARAMS, f"params.{key} is required, as a string.")
     return value
+
+
+def _arguments(params: Json) -> Json:
+    arguments = params.get("arguments")
+    if arguments is not None and not isinstance(arguments, dict):
+        raise RpcError(INVALID_PARAMS, "params.arguments must be an object.")
+    return arguments or {}

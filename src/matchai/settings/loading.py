@@ -12,6 +12,7 @@ from msgspec import inspect
 
 from matchai.errors import UsageError
 from matchai.settings import Settings
+from matchai.settings.section import Section, secret
 
 DEFAULT_FILE = Path("matchai.toml")
 PREFIX = "MATCHAI_"
@@ -89,3 +90,16 @@ def _apply_variables(values: dict[str, Any]) -> None:
         # Secrets and other programs share the prefix, so only a near miss counts as a mistake.
         elif nearest := get_close_matches(name, [key for key in known if not key.endswith("_ENV")], 1, 0.8):
             raise UsageError(f"Unknown setting {variable}. Did you mean {PREFIX}{nearest[0]}?")
+
+
+def require_secrets(section: object) -> None:
+    """Raises unless every variable that a `*_env` setting names is set."""
+    if isinstance(section, dict):
+        for table in section.values():
+            require_secrets(table)
+    elif isinstance(section, Section):
+        for name, value in msgspec.structs.asdict(section).items():
+            if name.endswith("_env") and isinstance(value, str):
+                secret(value)
+            else:
+                require_secrets(value)

@@ -1,7 +1,7 @@
 """What every HTTP request passes first: is this host ours, and who is calling?"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -25,8 +25,16 @@ class FrontDoor:
     `caller`, `host` (the name without its port) and `header_table`.
     """
 
-    def __init__(self, app: ASGIApp, settings: Settings, is_broker_domain: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        settings: Settings,
+        is_broker_domain: Callable[[str], bool],
+        shortcuts: Mapping[str, ASGIApp],
+    ) -> None:
         self._app = app
+        # The MCP endpoints answer their own errors, so they skip the framework's layers.
+        self._shortcuts = shortcuts
         self._public_origin = settings.origin if settings.public_url else None
         self._names = {urlsplit(settings.origin).hostname, *(name.lower() for name in settings.allowed_hosts)}
         self._is_broker_domain = is_broker_domain
@@ -48,7 +56,7 @@ class FrontDoor:
         scope["host"] = host
         scope["caller"] = Caller(self._address(scope), origin, scope["path"].rstrip("/"))
         with suppress(ClientDisconnect):
-            await self._app(scope, receive, send)
+            await self._shortcuts.get(scope["path"], self._app)(scope, receive, send)
 
     def _read_host(self, header: bytes) -> tuple[str, str | None]:
         """The host's name, and the origin of our links when it is one of our own."""

@@ -1,6 +1,5 @@
 """What both HTTP transports share: reading a body, the MCP headers, CORS and writing a reply."""
 
-import asyncio
 from collections.abc import Sequence
 
 from starlette.requests import ClientDisconnect
@@ -29,7 +28,6 @@ PREFLIGHT: Headers = (
     (b"access-control-max-age", b"86400"),
 )
 _JSON = (b"content-type", b"application/json")
-_BODY_SECONDS = 15
 
 
 class RefusalError(RpcError):
@@ -57,17 +55,13 @@ async def read_body(scope: Scope, receive: Receive) -> bytes:
     """The whole body. The bytes are counted as they come, since a declared length may be absent."""
     declared = int(scope["header_table"].get(b"content-length", 0))
     body = bytearray()
-    try:
-        async with asyncio.timeout(_BODY_SECONDS):
-            while max(declared, len(body)) <= MAX_MESSAGE_BYTES:
-                event = await receive()
-                if event["type"] == "http.disconnect":
-                    raise ClientDisconnect
-                body += event["body"]
-                if not event["more_body"] and len(body) <= MAX_MESSAGE_BYTES:
-                    return bytes(body)
-    except TimeoutError:
-        raise RefusalError(408, "The body came too slowly.", [(b"connection", b"close")]) from None
+    while max(declared, len(body)) <= MAX_MESSAGE_BYTES:
+        event = await receive()
+        if event["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += event["body"]
+        if not event["more_body"] and len(body) <= MAX_MESSAGE_BYTES:
+            return bytes(body)
     raise RefusalError(413, f"The body is larger than {MAX_MESSAGE_BYTES // 1024} KB.")
 
 

@@ -1,0 +1,28 @@
+"""Prints stored records for a person or a program."""
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+import msgspec
+
+Item = TypeVar("Item")
+
+
+def print_records(
+    records: Iterable[Item], columns: Callable[[Item], Iterable[object]], *, as_json: bool
+) -> None:
+    """One record per line, as it comes: a JSON array, or columns parted by tabs."""
+    if not as_json:
+        sys.stdout.writelines("\t".join(map(_cell, columns(record))) + "\n" for record in records)
+        return
+    sys.stdout.write("[")
+    for at, record in enumerate(records):
+        sys.stdout.write(f"{',' if at else ''}\n{msgspec.json.encode(record).decode()}")
+    sys.stdout.write("\n]\n")
+
+
+def _cell(value: object) -> str:
+    # A file's text must not reach the terminal as escape codes.
+    text = "" if value is None else str(value)
+    return text if text.isprintable() else "".join(one if one.isprintable() else " " for one in text)

@@ -1,0 +1,162 @@
+"""`professionals`: add and edit brokers, and choose what each one publishes."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument
+
+from matchai.cli.options import AsJson, Config, Data
+from matchai.errors import UsageError
+
+commands = typer.Typer(
+    name="professionals", no_args_is_help=True, help="List, add, edit and publish brokers."
+)
+
+Reference = Annotated[str, Argument(metavar="ID", help="The broker's id or URL.")]
+Assignments = Annotated[
+    list[str] | None,
+    Argument(metavar="[FIELD=VALUE]...", help="Such as agency='Immeubles Exemple' or languages=fr,en."),
+]
+Forms = Annotated[list[str] | None, Argument(metavar="[site|page|card]...")]
+
+_FIELDS = (
+    "name",
+    "title",
+    "agency",
+    "licence",
+    "published",
+    "domain",
+    "phone",
+    "email",
+    "languages",
+    "places",
+    "bio",
+    "photo",
+)
+_LISTS = ("published", "languages", "places")
+# `--phone 555-0100` is taken like `phone=555-0100`.
+_FIELDS_AS_OPTIONS = {"ignore_unknown_options": True}
+
+
+@commands.command("list")
+def list_(as_json: AsJson = False, data: Data = None, config: Config = None) -> None:
+    """Every stored broker, with what they publish."""
+    from matchai.cli.printing import print_records
+    from matchai.db.engine import open_database
+    from matchai.listings.store import reading
+    from matchai.settings.loading import load_settings
+
+    with reading(open_database(load_settings(config, data=data))) as store:
+        print_records(
+            store.professionals(),
+            lambda one: (one.public_id, ",".join(one.published) or "no profile", one.name, one.agency),
+            as_json=as_json,
+        )
+
+
+@commands.command(context_settings=_FIELDS_AS_OPTIONS)
+def add(
+    words: Annotated[
+        list[str], Argument(metavar="NAME [FIELD=VALUE]...", help=f"Fields: id, {', '.join(_FIELDS)}.")
+    ],
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Add a broker and print their id. Attach them to a file with: import --set professionals=ID"""
+    from matchai.db.engine import open_database
+    from matchai.listings.editing import OPERATOR
+    from matchai.listings.model import Professional
+    from matchai.listings.naming import handle_of
+    from matchai.listings.text import name_key
+    from matchai.search.index.folder import changing
+    from matchai.settings.loading import load_settings
+
+    has_name = "=" not in words[0] and not words[0].startswith("--")
+    fields = _read_fields([f"name={words[0]}", *words[1:]] if has_name else words, allowed=("id", *_FIELDS))
+    if "name" not in fields:
+        raise UsageError('Give the broker\'s name first: matchai professionals add "Hélène Exemple"')
+    id = fields.pop("id", None) or name_key(fields["name"]).replace(" ", "-")
+    broker = Professional(id=id, **fields, pinned=tuple(fields))
+    settings = load_settings(config, data=data)
+    with changing(open_database(settings), settings.folder) as edit:
+        if any(handle_of(str(one.public_id)) == handle_of(id) for one in edit.professionals()):
+            raise UsageError(
+                f"A broker already has the id {id}. Change them with `set`, or give another id=."
+            )
+        edit.save_professionals(OPERATOR, [broker])
+    typer.echo(broker.public_id)
+
+
+@commands.command("set", context_settings=_FIELDS_AS_OPTIONS)
+def set_(
+    reference: Reference, assignments: Assignments = None, data: Data = None, config: Config = None
+) -> None:
+    """Change a broker's fields. An empty value clears one. Later imports leave them alone."""
+    if not assignments:
+        raise UsageError(
+            f"Say what to change, such as phone=514-555-0101. The fields are: {', '.join(_FIELDS)}."
+        )
+    _change(reference, _read_fields(assignments), data, config)
+
+
+@commands.command()
+def publish(reference: Reference, forms: Forms = None, data: Data = None, config: Config = None) -> None:
+    """Publish a broker's page (the default), site or card. Only a card shows their phone and e-mail."""
+    _change(reference, {}, data, config, adding=_read_forms(forms or ["page"]))
+
+
+@commands.command()
+def unpublish(reference: Reference, forms: Forms = None, data: Data = None, config: Config = None) -> None:
+    """Take down a broker's page, site or card, or by default all three."""
+    _change(reference, {}, data, config, removing=_read_forms(forms or ["site", "page", "card"]))
+
+
+def _change(
+    reference: str,
+    fields: dict[str, Any],
+    data: str | None,
+    config: Path | None,
+    adding: tuple[str, ...] = (),
+    removing: tuple[str, ...] = (),
+) -> None:
+    from matchai.db.engine import open_database
+    from matchai.search.index.folder import changing
+    from matchai.settings.loading import load_settings
+
+    settings = load_settings(config, data=data)
+    with changing(open_database(settings), settings.folder) as edit:
+        broker = edit.set_professional(reference, fields)
+        if adding or removing:
+            forms = tuple(
+                form for form in dict.fromkeys((*broker.published, *adding)) if form not in removing
+            )
+            broker = edit.set_professional(reference, {"published": forms})
+    typer.echo(f"{broker.public_id}: {', '.join(broker.published) or 'no profile'}")
+
+
+def _read_forms(words: list[str]) -> tuple[str, ...]:
+    forms: tuple[str, ...] = _read_fields([f"published={','.join(words)}"])["published"]
+    return forms
+
+
+def _read_fields(words: list[str], allowed: tuple[str, ...] = _FIELDS) -> dict[str, Any]:
+    import msgspec
+
+    from matchai.listings.model import Professional
+
+    given: dict[str, object] = {}
+    remaining = iter(words)
+    for word in remaining:
+        name, equals, value = word.removeprefix("--").partition("=")
+        if name not in allowed or not (equals or word.startswith("--")):
+            raise UsageError(f"Cannot read {word!r}. Write FIELD=VALUE, with one of: {', '.join(allowed)}.")
+        value = (value if equals else next(remaining, "")).strip()
+        given[name] = (
+            [item.strip() for item in value.split(",") if item.strip()] if name in _LISTS else value or None
+        )
+    try:
+        checked = msgspec.convert({"name": "-"} | given, Professional)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"{error}. A name is required, and `published` holds site, page or card.") from None
+    return {name: getattr(checked, name) for name in given}

@@ -1,0 +1,138 @@
+"""`serve`, `stdio` and `search`: the commands that answer."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from matchai.cli.options import AsJson, Config, Data, Demo
+
+if TYPE_CHECKING:
+    from matchai.search.live import Live
+    from matchai.settings import Settings
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    files: Annotated[
+        list[Path] | None, Argument(metavar="[FILE]...", help="Imported first, as snapshots.")
+    ] = None,
+    demo: Demo = None,
+    host: Annotated[str | None, Option(help="The address to listen on. Default: 127.0.0.1.")] = None,
+    port: Annotated[int | None, Option(help="Default: 6655.")] = None,
+    workers: Annotated[int | None, Option(help="How many processes serve requests. Default: 1.")] = None,
+    public_url: Annotated[
+        str | None, Option(metavar="URL", help="The HTTPS address of your proxy or tunnel.")
+    ] = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Serve the listings, the pages and the gateway on one port."""
+    from matchai.app import serving
+    from matchai.app.public import open_store
+    from matchai.listings.store import reading
+    from matchai.search.index.folder import ensure_snapshot
+    from matchai.search.index.snapshot import read_manifest
+    from matchai.settings.loading import load_settings, require_secrets
+
+    options = {"host": host, "port": port, "workers": workers, "public_url": public_url}
+    settings = load_settings(config, data=data, demo=demo, **options)
+    require_secrets(settings)
+    with serving.listening(settings) as listener:
+        if files:
+            from matchai.cli.importing import import_files
+            from matchai.importers.load import ImportOptions
+
+            import_files(settings, files, ImportOptions(snapshot=True))
+        engine = open_store(settings)
+        index = read_manifest(ensure_snapshot(engine, settings.folder, verify=True))
+        with reading(engine) as store:
+            count = max(0, index.size - len(store.retracted_since(index.revision)))
+        engine.dispose()
+        typer.echo(_welcome(settings, count))
+        itself = [sys.executable, "-m", "matchai", "--data", settings.data]
+        serving.serve(settings, listener, itself + (["--config", str(config)] if config else []))
+
+
+@commands.command()
+def stdio(demo: Demo = None, data: Data = None, config: Config = None) -> None:
+    """Serve the public tools over standard input and output."""
+    from logging.config import dictConfig
+
+    from matchai.app.logs import LOGGING
+    from matchai.app.public import public_server
+    from matchai.protocol.caller import Caller
+    from matchai.transports.stdio import serve_stdio
+
+    dictConfig(LOGGING)
+    settings, live = _open(config, data, demo)
+    with live.following():
+        serve_stdio(
+            public_server(settings, live),
+            Caller("stdio", settings.origin),
+            sys.stdin.buffer,
+            sys.stdout.buffer,
+        )
+
+
+@commands.command()
+def search(
+    text: Annotated[list[str], Argument(metavar="TEXT", help="A search, in French or English.")],
+    limit: Annotated[int, Option(help="How many listings to show.")] = 10,
+    summary: Annotated[bool, Option("--summary", help="Add market figures.")] = False,
+    as_json: AsJson = False,
+    demo: Demo = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Show what search_listings answers, and how the text was read."""
+    import asyncio
+
+    from matchai.protocol.caller import Caller
+    from matchai.protocol.jsonrpc import encode
+    from matchai.public.tools.search_listings import search_listings
+
+    settings, live = _open(config, data, demo)
+    tool = search_listings(live, settings.site.language, on_empty=lambda: None)
+    arguments = {"query": " ".join(text), "limit": limit, "summary": summary}
+    result = (
+        asyncio.Runner().get_loop().run_until_complete(tool.run(arguments, Caller("cli", settings.origin)))
+    )
+    typer.echo(encode(result["structuredContent"]) if as_json else result["content"][0]["text"])
+
+
+def _open(config: Path | None, data: str | None, demo: bool | None) -> tuple["Settings", "Live"]:
+    from matchai.app.public import open_store
+    from matchai.search.index.folder import ensure_snapshot
+    from matchai.search.live import Live
+    from matchai.settings.loading import load_settings
+
+    settings = load_settings(config, data=data, demo=demo)
+    engine = open_store(settings)
+    ensure_snapshot(engine, settings.folder, verify=True)
+    return settings, Live(settings, engine)
+
+
+def _welcome(settings: "Settings", count: int) -> str:
+    origin = settings.origin
+    kind = "fictional listings" if settings.demo else "listing" if count == 1 else "listings"
+    lines = [
+        f"\n{settings.site.title} is serving {count:,} {kind} at {settings.local_url}\n",
+        f"  Pages          {origin}/",
+        f"  MCP            {origin}/mcp",
+        f"  Claude apps    {origin}/mcp/claude",
+        f"  Staff gateway  {origin}/api/v1/mcp\n",
+        f"To connect Claude Code: claude mcp add --transport http matchai {origin}/mcp",
+        "In Claude or ChatGPT, add a custom connector with its URL above and no authentication.",
+    ]
+    if not origin.startswith("https:"):
+        lines.append(
+            "Those two need public HTTPS: start a tunnel or proxy and give its address as --public-url."
+        )
+    if not count:
+        lines.append("\nNothing is published yet. Run `matchai import FILE`, or try `matchai serve --demo`.")
+    return "\n".join(lines)

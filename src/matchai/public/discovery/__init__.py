@@ -1,0 +1,2 @@
+def discovery_routes(settings, server):
+    return []

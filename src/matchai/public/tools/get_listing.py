@@ -1,0 +1,127 @@
+"""The `get_listing` tool."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from matchai.errors import ToolError
+from matchai.listings import wording
+from matchai.listings.model import Language, Listing, Shape
+from matchai.listings.naming import slug_in
+from matchai.listings.views import Row, card_of
+from matchai.listings.wording import inert, say
+from matchai.protocol.caller import Caller
+from matchai.protocol.jsonrpc import Json
+from matchai.protocol.tools import Tool, text_result
+from matchai.public.details import ListingDetail, detail_of, facts_of, photos_of
+from matchai.public.tools.get_professional import broker_line
+from matchai.search.comparison import similar_rows
+from matchai.search.inventory import Inventory
+from matchai.search.live import Live
+from matchai.search.query import Name
+
+DESCRIPTION = (
+    "Open one listing by its `url` or `id`, as search_listings returned them, or by its MLS or Centris "
+    "number. Returns everything public: description, features, charges, open houses, price history, the "
+    "price per square foot beside the local median, its brokers and a few similar listings."
+)
+_SIMILAR = 3
+
+
+class Lookup(Shape):
+    url: Annotated[Name | None, Meta(description="The listing's URL on this site.")] = None
+    id: Annotated[Name | None, Meta(description="Its id, or its MLS or Centris number.")] = None
+    language: Annotated[Language | None, Meta(description="Of the answer. Default: the site's.")] = None
+
+
+class Opened(Shape):
+    listing: ListingDetail
+
+
+def get_listing(live: Live, language: Language) -> Tool:
+    async def run(lookup: Lookup, caller: Caller) -> Json:
+        inventory = live.current
+        return listing_result(inventory, _find(inventory, lookup), lookup.language or language, caller.origin)
+
+    return Tool.typed(
+        run,
+        name="get_listing",
+        title="Open a listing",
+        description=DESCRIPTION,
+        arguments=Lookup,
+        output=Opened,
+        read_only=True,
+    )
+
+
+def listing_result(inventory: Inventory, row: int, language: Language, origin: str) -> Json:
+    listing = inventory.index.listing(row)
+    detail = detail_of(inventory, row, listing, language, origin)
+    similar = inventory.index.results(similar_rows(inventory, row, listing, _SIMILAR), language, origin)
+    detail.similar = msgspec.json.decode(similar.rows, type=list[Row])
+    facts = facts_of(detail, language)
+    meta = {
+        "language": language,
+        "card": card_of(listing, language, origin),
+        "photos": photos_of(listing, origin),
+        "facts": facts,
+        "cards": similar.cards,
+    }
+    return text_result(_text(listing, detail, facts, similar.text, language), Opened(detail), meta)
+
+
+def _find(inventory: Inventory, lookup: Lookup) -> int:
+    references = [reference for reference in (lookup.url, lookup.id) if reference]
+    if not references:
+        raise ToolError("Give the listing's `url` or `id`, as search_listings returned them.")
+    found = {row for reference in references for row in _rows_for(inventory, reference)}
+    if not found:
+        raise ToolError(
+            "No published listing has this URL or id. It may be sold or withdrawn. Use search_listings."
+        )
+    if len(found) > 1:
+        ids = ", ".join(str(inventory.index.listing(row).public_id) for row in sorted(found))
+        raise ToolError(f"This names several listings. Call get_listing with only one of these ids: {ids}.")
+    return found.pop()
+
+
+def _rows_for(inventory: Inventory, reference: str) -> list[int]:
+    if slug := slug_in(reference, "listings"):
+        return [] if (row := inventory.row_at(slug)) is None else [row]
+    return inventory.rows_with_id(reference)
+
+
+def _text(
+    listing: Listing, detail: ListingDetail, facts: list[tuple[str, str]], similar: str, language: Language
+) -> str:
+    history = " → ".join(
+        f"{wording.money(one.price, language)} ({one.at:%Y-%m-%d})" for one in detail.price_history
+    )
+    visits = ", ".join(f"{one.start:%Y-%m-%d %H:%M %Z}".strip() for one in detail.open_houses)
+    more = [
+        (("Adresse", "Address"), ", ".join(filter(None, (detail.address, detail.postal_code)))),
+        (("Historique du prix", "Price history"), history),
+        (("Visites libres", "Open houses"), visits),
+        (("Description", "Description"), detail.description),
+        (("Source", "Source"), " ".join(filter(None, (detail.attribution, detail.source_url)))),
+        (("Mise à jour", "Updated"), detail.updated_at and f"{detail.updated_at:%Y-%m-%d}"),
+        (
+            ("Avis", "Notice"),
+            detail.fictional and say(("inscription fictive", "fictional listing"), language),
+        ),
+    ]
+    facts = facts + [(say(label, language), value) for label, value in more if value]
+    colon = say((" :", ":"), language)
+    lines = [
+        inert(detail.title),
+        inert(wording.headline(listing, language)),
+        f"id {detail.id} · {detail.url}",
+    ]
+    lines += [f"{label}{colon} {inert(value)}" for label, value in facts]
+    lines += [
+        f"{say(('Courtier', 'Broker'), language)}{colon} {broker_line(one)}" for one in detail.professionals
+    ]
+    if similar:
+        lines += [say(("Inscriptions semblables", "Similar listings"), language) + colon, similar]
+    return "\n".join(lines)

@@ -1,0 +1,179 @@
+"""One search from end to end: read the sentence, merge the filters, match, rank and explain."""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+from msgspec.structs import astuple, replace
+
+from matchai.listings.model import FEATURES, Language, in_language
+from matchai.listings.wording import FEATURE_LABELS, Pair, listing_count, say
+from matchai.search.cursors import Position, read_cursor, write_cursor
+from matchai.search.inventory import Inventory
+from matchai.search.matching import Match
+from matchai.search.query import MAX_QUERY_LENGTH, Filters, Reading
+from matchai.search.ranking import ranked
+from matchai.search.suggestions import Suggestion, suggest
+from matchai.search.summary import Summary, summarise
+from matchai.search.terms import terms_of
+
+_FILTER_NAMES = Filters.__struct_fields__
+_NO_FILTERS = astuple(Filters())
+# How far from its old rank a cursor looks for its last listing, after the data has changed.
+_DRIFT = 500
+_SUBJECTS: dict[str, Pair] = {
+    "price": ("prix", "price"),
+    "bedrooms": ("chambres", "bedrooms"),
+    "bathrooms": ("salles de bain", "bathrooms"),
+    "area": ("superficie", "living area"),
+    "year": ("année de construction", "year built"),
+    "type": ("type de propriété", "property type"),
+    "transaction": ("vente ou location", "sale or rent"),
+    "place": ("lieu", "place"),
+    "position": ("position exacte", "exact position"),
+    **{feature: FEATURE_LABELS[feature] for feature in FEATURES},
+}
+
+
+class Search(Filters, kw_only=True):
+    query: Annotated[
+        Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)] | None,
+        Meta(
+            description="The person's own words, in French or English: '3 bedroom condo in Laval under 600k'."
+        ),
+    ] = None
+    limit: Annotated[int, Meta(ge=1, le=50, description="How many listings to return, from 1 to 50.")] = 10
+    cursor: Annotated[
+        str | None, Meta(description="The previous page's nextCursor. Repeat the other arguments with it.")
+    ] = None
+    summary: Annotated[bool, Meta(description="Adds lowest, median and highest prices, and counts.")] = False
+    language: Annotated[Language | None, Meta(description="Of the answer. Default: the query's.")] = None
+
+
+class Answer(Struct, kw_only=True, gc=False):
+    language: Language
+    filters: Filters
+    keywords: list[str]
+    notes: list[str]
+    total: int
+    # The rank of the first of `rows`.
+    offset: int
+    rows: list[int]
+    next_cursor: str | None
+    summary: Summary | None
+    suggestions: list[Suggestion]
+
+
+def run_search(inventory: Inventory, search: Search, site_language: Language) -> Answer:
+    reading = (
+        inventory.parser.read(search.query)
+        if search.query
+        else Reading(filters=Filters(), keywords=[], notes=[])
+    )
+    language = search.language or reading.language or site_language
+    notes = [in_language(note, language) or "" for note in reading.notes]
+    filters = _merged(reading.filters, search)
+    if reading.address:
+        notes += _find_address(inventory, reading, filters, language)
+
+    match = Match(inventory, filters, language)
+    terms = list({term: None for keyword in reading.keywords for term in terms_of(keyword)})
+    start = _resume(match, terms, read_cursor(search.cursor, filters, terms)) if search.cursor else 0
+    rows = ranked(match, terms, start, start + search.limit)
+    next_cursor = None
+    if rows and start + len(rows) < match.total:
+        position = Position(start + len(rows), inventory.index.numbers.item(rows[-1]))
+        next_cursor = write_cursor(position, filters, terms)
+    return Answer(
+        language=language,
+        filters=filters,
+        keywords=reading.keywords,
+        notes=notes + match.notes + _keyword_notes(match, reading.keywords) + _shortfall_notes(match),
+        total=match.total,
+        offset=start,
+        rows=rows,
+        next_cursor=next_cursor,
+        summary=summarise(inventory.index, match.rows) if search.summary else None,
+        suggestions=[] if match.total else suggest(match),
+    )
+
+
+def _merged(read: Filters, search: Search) -> Filters:
+    """Arguments win over the text."""
+    values = astuple(search)[: len(_FILTER_NAMES)]
+    if values == _NO_FILTERS:
+        return read
+    given = {
+        name: value for name, value in zip(_FILTER_NAMES, values, strict=True) if value not in (None, ())
+    }
+    if search.near:
+        read = replace(read, latitude=None, longitude=None)
+    elif search.latitude is not None:
+        read = replace(read, near=None)
+    return replace(read, **given)
+
+
+def _find_address(inventory: Inventory, reading: Reading, filters: Filters, language: Language) -> list[str]:
+    """Narrows the search to the listings at the address. When there are none, its words only rank."""
+    address = str(reading.address)
+    if rows := inventory.rows_at_address(address)[:500]:
+        filters.listing_ids = filters.listing_ids or tuple(
+            str(inventory.index.listing(row).public_id) for row in rows
+        )
+        return []
+    reading.keywords += [word for word in address.split() if terms_of(word) and not word[0].isdigit()]
+    return [
+        say((f"Aucune inscription publiée au {address}.", f"No listing is published at {address}."), language)
+    ]
+
+
+def _resume(match: Match, terms: list[str], position: Position) -> int:
+    """The rank just after the last listing given, wherever an import or a withdrawal has moved it."""
+    numbers = match.inventory.index.numbers
+    for reach in (1, _DRIFT):
+        start = max(0, position.offset - reach)
+        around = numbers[ranked(match, terms, start, position.offset + reach - 1)].tolist()
+        if position.last_number in around:
+            return start + int(around.index(position.last_number)) + 1
+    return max(0, position.offset - 1)
+
+
+def _keyword_notes(match: Match, keywords: list[str]) -> list[str]:
+    if not keywords or not match.total:
+        return []
+    index = match.inventory.index
+
+    def is_mentioned(keyword: str) -> bool:
+        names = (name for term in terms_of(keyword) for _, name in index.weighted_sets(term))
+        return not terms_of(keyword) or any(np.count_nonzero(match.rows & index.sets[name]) for name in names)
+
+    absent = ", ".join(keyword for keyword in keywords[:12] if not is_mentioned(keyword))
+    note = (
+        f"Aucune de ces inscriptions ne mentionne : {absent}.",
+        f"None of these listings mentions: {absent}.",
+    )
+    return [say(note, match.language)] if absent else []
+
+
+def _shortfall_notes(match: Match) -> list[str]:
+    language = match.language
+    if not match.total and not match.inventory.size:
+        return [
+            say(
+                (
+                    "Ce site n’a encore aucune inscription publiée.",
+                    "This site has no published listings yet.",
+                ),
+                language,
+            )
+        ]
+    count, subjects = match.left_out()
+    if not count:
+        return []
+    listings, values = (
+        listing_count(count, language),
+        ", ".join([say(_SUBJECTS[one], language) for one in subjects]),
+    )
+    if language == "fr":
+        return [f"{listings} écartée{'s' if count > 1 else ''} faute de valeur connue : {values}."]
+    return [f"{listings} left out for lack of a known value: {values}."]

@@ -1,0 +1,65 @@
+"""Named sets of rows: each type, feature, place, broker and word has one."""
+
+from array import array
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matchai.search.index.bits import Bits, from_rows
+from matchai.search.index.files import Blobs, BlobWriter, Keys, KeyWriter, open_array, save_array
+
+
+def _is_stored_as_bits(size: int, width: int) -> bool:
+    """A large set is ready to use. A small one is a list of rows, which is quick to spread out."""
+    return size * 4 > width
+
+
+def save_sets(path: Path, sets: Iterable[tuple[str, "array[int]"]], width: int) -> None:
+    names, blobs, sizes = KeyWriter(), BlobWriter(path), array("I")
+    for name, members in sets:
+        rows = np.asarray(members)
+        names.add(name, len(sizes))
+        sizes.append(len(rows))
+        # Padded, so that every set starts on a word boundary.
+        blob = from_rows(rows, width).tobytes() if _is_stored_as_bits(len(rows), width) else rows.tobytes()
+        blobs.append(blob + bytes(-len(blob) % 8))
+    blobs.close()
+    names.save(path)
+    save_array(path.with_suffix(".sizes"), sizes)
+
+
+class Sets:
+    def __init__(self, path: Path, width: int) -> None:
+        self._names, self._blobs = Keys(path), Blobs(path)
+        self._sizes = open_array(path.with_suffix(".sizes"))
+        self._width = width
+        self.empty: Bits = np.zeros(width, np.uint64)
+        self.empty.flags.writeable = False
+        # It holds views of the mapped file, not copies.
+        self._locate = lru_cache(8192)(self._view)
+
+    def __getitem__(self, name: str) -> Bits:
+        size, stored = self._locate(name)
+        if not size:
+            return self.empty
+        return stored if stored.itemsize == 8 else from_rows(stored, self._width)
+
+    def size(self, name: str) -> int:
+        return self._locate(name)[0]
+
+    def union(self, names: Iterable[str]) -> Bits:
+        bits = self.empty
+        for name in names:
+            bits = self[name] if bits is self.empty else bits | self[name]
+        return bits
+
+    def _view(self, name: str) -> tuple[int, NDArray[np.unsignedinteger]]:
+        for at in self._names.get(name):
+            size, blob = int(self._sizes[at]), self._blobs.view(at)
+            if _is_stored_as_bits(size, self._width):
+                return size, np.frombuffer(blob, np.uint64)
+            return size, np.frombuffer(blob, np.uint32, size)
+        return 0, self.empty

@@ -1,0 +1,137 @@
+"""When nothing matches: which filter to loosen, to what, and how many listings that gives."""
+
+from collections.abc import Iterator
+from math import ceil, floor, log10
+from typing import Annotated, Any
+
+import numpy as np
+from msgspec import Meta
+from msgspec.structs import fields, replace
+
+from matchai.listings.model import FEATURES, Shape
+from matchai.listings.wording import listing_count, say
+from matchai.search.chips import chips_of
+from matchai.search.index import bits
+from matchai.search.index.snapshot import RangeName
+from matchai.search.matching import Match
+from matchai.search.query import Filters
+
+Change = dict[str, Any]
+
+_MOST = 4
+# A loosened bound reaches this many listings, unless they are much further than the nearest.
+_ENOUGH = 5
+_BOUNDS: dict[RangeName, tuple[str, str | None]] = {
+    "price": ("price_min", "price_max"),
+    "bedrooms": ("bedrooms_min", "bedrooms_max"),
+    "bathrooms": ("bathrooms_min", None),
+    "area": ("area_min_sqft", "area_max_sqft"),
+    "year": ("year_built_min", "year_built_max"),
+}
+# What drops each kind of condition, from the one a person gives up most easily.
+_DROPS: dict[str, Change] = {
+    "open house": {"open_house": None},
+    "excluded feature": {"exclude_features": ()},
+    "feature": {"features": ()},
+    **{name: dict.fromkeys(filter(None, _BOUNDS[name])) for name in reversed(_BOUNDS)},
+    "excluded type": {"exclude_property_types": ()},
+    "type": {"property_types": ()},
+    "broker": {"professional": None},
+    "excluded place": {"exclude_places": ()},
+    "transaction": {"transaction": None},
+    "position": {"near": None, "latitude": None, "longitude": None, "radius_km": None},
+    "place": {"places": ()},
+}
+_ARGUMENT_NAMES = {field.name: field.encode_name for field in fields(Filters)}
+
+
+class Suggestion(Shape, kw_only=True):
+    text: str
+    count: int
+    loosened: Annotated[list[str], Meta(description="The arguments that were changed or dropped.")]
+    filters: Annotated[Filters, Meta(description="The whole search, ready to be sent as arguments.")]
+
+
+def suggest(match: Match) -> list[Suggestion]:
+    suggestions = []
+    for subject in [condition.subject for condition in match.conditions]:
+        others = match.without(subject)
+        if np.count_nonzero(others):
+            tried = (_try(match, change) for change in _loosenings(match, subject, others))
+            suggestions += [found] if (found := next(filter(None, tried), None)) else []
+    if not suggestions:
+        suggestions += [found] if (found := _give_up_in_turn(match)) else []
+    # A nearer bound is a smaller sacrifice than a dropped filter, which usually finds more.
+    return sorted(suggestions, key=lambda suggestion: suggestion.count)[:_MOST]
+
+
+def _loosenings(match: Match, subject: str, others: bits.Bits) -> Iterator[Change]:
+    """Ways to loosen one condition, the gentlest first. `others` pass all the rest."""
+    filters = match.filters
+    if subject in FEATURES:
+        yield {"features": tuple(feature for feature in filters.features if feature != subject)}
+    elif subject in _BOUNDS:
+        yield from _nearest_bounds(match, subject, others)
+    elif subject == "position" and match.radius_km:
+        yield from ({"radius_km": radius} for radius in (2, 5, 10, 25, 50, 100) if radius > match.radius_km)
+    elif subject == "place":
+        yield from _wider_places(match)
+    elif subject == "transaction" and not filters.transaction:
+        yield from ({"transaction": kind} for kind in ("sale", "rent") if not filters.price_max)
+    if subject in _DROPS:
+        yield _DROPS[subject]
+
+
+def _nearest_bounds(match: Match, name: RangeName, others: bits.Bits) -> Iterator[Change]:
+    column = match.inventory.index.ranges[name]
+    for field, raising in zip(reversed(_BOUNDS[name]), (True, False), strict=True):
+        bound = getattr(match.filters, field) if field else None
+        if field is None or bound is None:
+            continue
+        beyond = others & (column.between(bound, None) if raising else column.between(None, bound))
+        values = column.values[column.page(beyond, 0, _ENOUGH, descending=not raising)].tolist()
+        if values and name in ("price", "area"):
+            value = [value for value in values if abs(value - values[0]) <= values[0] / 10][-1]
+            step = 10 ** max(0, floor(log10(value)) - 2) * 5
+            yield {field: (ceil if raising else floor)(value / step) * step}
+        elif values:
+            yield {field: values[0] if values[0] % 1 else int(values[0])}
+
+
+def _wider_places(match: Match) -> Iterator[Change]:
+    gazetteer, names = match.inventory.gazetteer, match.filters.places
+    if len(names) == 1 and not match.places:
+        yield from ({"places": (gazetteer.label(place),)} for place in gazetteer.similar(names[0])[:3])
+    elif len(names) == 1 and not match.centre:
+        yield from ({"places": (), "near": names[0], "radius_km": radius} for radius in (5, 15, 50))
+
+
+def _give_up_in_turn(match: Match) -> Suggestion | None:
+    """No single change helps, so drop conditions until something matches."""
+    change: Change = {}
+    subjects = {"feature" if one.subject in FEATURES else one.subject for one in match.conditions}
+    for subject, drop in _DROPS.items():
+        if subject in subjects:
+            change |= drop
+            if found := _try(match, change):
+                return found
+    return None
+
+
+def _try(match: Match, change: Change) -> Suggestion | None:
+    """Counted by the search itself, so that following a suggestion gives exactly that many."""
+    before, language = match.filters, match.language
+    after = replace(before, **change)
+    if after == before or not (count := Match(match.inventory, after, language).total):
+        return None
+    old, new = chips_of(before, language), chips_of(after, language)
+    label = ", ".join(chip.label for chip in new if chip not in old)
+    if not label:
+        dropped = ", ".join(chip.label for chip in old if chip not in new)
+        label = say((f"Retirer « {dropped} »", f'Drop "{dropped}"'), language)
+    return Suggestion(
+        text=f"{label}{' :' if language == 'fr' else ':'} {listing_count(count, language)}",
+        count=count,
+        loosened=[_ARGUMENT_NAMES[name] for name, value in change.items() if value != getattr(before, name)],
+        filters=after,
+    )

@@ -1,0 +1,47 @@
+"""uvicorn's HTTP connection, with two limits that it lacks: on slow senders and on the size of headers."""
+
+import asyncio
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+MAX_HEADER_BYTES = 64 * 1024
+# A request must arrive whole within one to two of these.
+PATIENCE_SECONDS = 10
+
+_TOO_LARGE = b"HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"
+
+
+class Connection(HttpToolsProtocol):
+    """One timer watches the whole connection, which costs a request nothing."""
+
+    _header_bytes = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._watch = self.loop.call_later(PATIENCE_SECONDS, self._check, self._progress())
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._watch.cancel()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if self.cycle and self.cycle.scope is self.scope:
+            self._header_bytes = 0
+            return
+        self._header_bytes += len(data)
+        if self._header_bytes > MAX_HEADER_BYTES:
+            self.transport.write(_TOO_LARGE)
+            self.transport.close()
+
+    def _progress(self) -> tuple[object, bool]:
+        """The latest request, and whether it is our turn rather than the client's."""
+        cycle = self.cycle
+        return cycle, bool(cycle and not cycle.more_body and not cycle.response_complete)
+
+    def _check(self, before: tuple[object, bool]) -> None:
+        now = self._progress()
+        if now == before and not now[1]:
+            self.transport.close()
+        else:
+            self._watch = self.loop.call_later(PATIENCE_SECONDS, self._check, now)
