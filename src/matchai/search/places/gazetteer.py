@@ -1,0 +1,208 @@
+"""From what people call a place to the place, and back."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from math import sqrt
+
+from msgspec import Struct
+from rapidfuzz import fuzz, process
+
+from matchai.listings.model import Listing
+from matchai.listings.text import words
+from matchai.search.places.locating import Locator
+from matchai.search.places.names import STATION_WORDS, Candidates, Match, Names, spelling
+from matchai.search.places.place import Place
+from matchai.search.places.table import read_table
+from matchai.search.places.typos import Typos
+from matchai.search.places.writing import without_status
+
+# Neither listings nor the other places of a search let a namesake this much smaller beat a major place.
+_MAJOR = 100_000
+_OBSCURE_RATIO = 100
+_MAX_ALTERNATIVES = 4
+_MAX_NAME_WORDS = 24
+_QUALIFIER = re.compile("[,(]")
+
+
+class Choice(Struct, frozen=True, gc=False):
+    place: Place
+    # The namesakes worth telling the user about, likeliest first.
+    alternatives: tuple[Place, ...] = ()
+
+
+class Gazetteer:
+    def __init__(
+        self, places: dict[str, Place], names: Names, locator: Locator, counts: Mapping[Place, int]
+    ) -> None:
+        self.places = places
+        self._names = names
+        self._locator = locator
+        self._counts = {place: count for place, count in counts.items() if count}
+        self._provinces_with_listings = {place.province for place in self._counts}
+        self._labels: dict[str, str] = {}
+        # Bound here because they run for each word of a search, or for each listing.
+        self.match = names.match
+        self.locate = locator.locate
+        self.find = lru_cache(maxsize=4096)(self._find)
+        self._choose_alone = lru_cache(maxsize=4096)(self._choose)
+
+    @staticmethod
+    @cache
+    def shipped() -> "Gazetteer":
+        places, names = read_table()
+        return Gazetteer(places, names, Locator(places, names), {})
+
+    def with_inventory(self, counts: Mapping[Place, int]) -> "Gazetteer":
+        """A gazetteer that also knows these places, and prefers namesakes that have listings."""
+        new = {place.key: place for place in counts if place.key not in self.places}
+        names = self._names.including(new.values()) if new else self._names
+        return Gazetteer(self.places | new, names, self._locator, counts)
+
+    def listings_in(self, place: Place) -> int:
+        return self._counts.get(place, 0)
+
+    def match_typo(self, typed: Sequence[str], start: int) -> Match | None:
+        """Like `match`, allowing small slips."""
+        exact, guessed = self.match(typed, start), self._typos.match(typed, start)
+        return guessed if guessed and (exact is None or guessed[0] > exact[0]) else exact
+
+    def choose(self, candidates: Sequence[Place], context: Iterable[Place] = ()) -> Choice:
+        """The namesake that is meant: by the other places named, then by listings, then by importance."""
+        if len(candidates) == 1:
+            return Choice(candidates[0])
+        if others := tuple(context):
+            return self._choose(tuple(candidates), others)
+        return self._choose_alone(tuple(candidates))
+
+    def label(self, place: Place) -> str:
+        """The official name, qualified only as far as `find` needs to give this place back."""
+        label = self._labels.get(place.key)
+        if label is None:
+            found = ((text, self._find(text)) for text in self._possible_labels(place))
+            label = next((text for text, choice in found if choice and choice.place == place), place.name)
+            self._labels[place.key] = label
+        return label
+
+    def similar(self, name: str) -> list[Place]:
+        """Up to three places that a name which `find` refused may have meant."""
+        bare = spelling(_QUALIFIER.split(name, maxsplit=1)[0][:100])
+        scores: Counter[Place] = Counter()
+        for close, score, _ in process.extract(bare, self._spellings, scorer=fuzz.ratio, score_cutoff=76):
+            place = self.choose(self._names.places[close]).place
+            bonus = 5 * (place in self._counts) + 5 * (place.population > 10_000)
+            scores[place] = max(scores[place], round(score) + bonus)
+        return [place for place, _ in scores.most_common(3)]
+
+    @staticmethod
+    def contains(outer: Place, inner: Place) -> bool:
+        """Whether `inner` is `outer` or lies in it."""
+        return inner.within(outer)
+
+    @staticmethod
+    def default_radius_km(place: Place) -> float:
+        """How far from its centre is still "near" a place."""
+        match place.kind:
+            case "station":
+                return 1
+            case "postal_area":
+                return 30 if place.is_rural_postal_area else 2
+            case "neighbourhood" | "borough":
+                return 2 if place.population < 40_000 else 4
+            case "city":
+                return 15 if place.population < 200_000 else 25
+            case _:
+                return 50
+
+    @cached_property
+    def _typos(self) -> Typos:
+        return Typos(self._names, self._counts)
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return list(self._names.places)
+
+    def _choose(self, candidates: Candidates, context: Candidates = ()) -> Choice:
+        inside = [p for p in candidates if any(outer.key in p.parents for outer in context)]
+        pool = inside or candidates
+        pool = [place for place in pool if place.kind != "station"] or pool
+        # "Québec" is the city, however much larger the province is.
+        innermost = [p for p in pool if not any(p.key in q.parents and q.kind == "city" for q in pool)]
+        top = max(place.importance for place in innermost)
+        contenders = [p for p in innermost if top < _MAJOR or p.importance * _OBSCURE_RATIO >= top]
+        provinces = {place.province for place in context}
+        best = max(contenders, key=lambda place: (place.province in provinces, self._standing(place)))
+        notable = max(best.importance / _OBSCURE_RATIO, min(best.importance, 2_000))
+        others = [p for p in pool if p != best and (p in self._counts or p.importance >= notable)]
+        others.sort(key=self._standing, reverse=True)
+        return Choice(best, tuple(others[:_MAX_ALTERNATIVES]))
+
+    def _standing(self, place: Place) -> tuple[float, bool, float]:
+        listings = self._counts.get(place, 0) * sqrt(place.importance)
+        return listings, place.province in self._provinces_with_listings, place.importance
+
+    def _find(self, name: str) -> Choice | None:
+        """The place that a whole argument names, such as "st-jerome", "Windsor, ON" or "Laval (Chomedey)"."""
+        if name in self.places:
+            return Choice(self.places[name])
+        typed = words(name)
+        if len(typed) > _MAX_NAME_WORDS:
+            return None
+        if typed[1:] and typed[-1] == "canada":
+            typed.pop()
+        # The comma counts: "Saint-Bruno, Kamouraska" need not be what the same words name without it.
+        head, *rest = _QUALIFIER.split(name, maxsplit=1)
+        found = self._qualified(typed, len(words(head))) if rest else ()
+        found = found or self._named(typed) or self._named(without_status(typed))
+        return self.choose(found) if found else None
+
+    def _named(self, typed: list[str]) -> Candidates:
+        if found := self._names.exactly(typed):
+            return found
+        if typed and typed[0] in STATION_WORDS:
+            rest = [word for word in typed if word not in STATION_WORDS]
+            for name in (rest, rest[1:] if rest[:1] in (["de"], ["du"]) else ()):
+                if found := tuple(p for p in self._names.exactly(name) if p.kind == "station"):
+                    return found
+        for cut in range(len(typed) - 1, 0, -1):
+            if found := self._qualified(typed, cut):
+                return found
+        return ()
+
+    def _qualified(self, typed: list[str], cut: int) -> Candidates:
+        """Two names side by side, one of which lies in the other: the inner one."""
+        first = self._names.exactly(typed[:cut])
+        second = self._named(typed[cut:]) if first else ()
+        for inner, outer in ((first, second), (second, first)):
+            if found := tuple(p for p in inner if any(q.key in p.parents for q in outer)):
+                return found
+        # "Gatineau (Gatineau)", "Laval, QC H7V 3Z5"
+        return tuple(p for p in first if any(p == q or _is_address_in(q, p) for q in second))
+
+    def _possible_labels(self, place: Place) -> Iterable[str]:
+        if place.kind == "station":
+            yield f"métro {place.name}"
+        yield place.name
+        if place.kind == "province" and place.province:
+            yield place.province
+        parents = [self.places[key] for key in place.parents if key in self.places]
+        yield from (f"{place.name}, {parent.name}" for parent in parents if parent.kind == "city")
+        if place.province:
+            yield f"{place.name}, {place.province}"
+        yield from (f"{place.name}, {parent.name}" for parent in reversed(parents))
+        yield place.key
+
+
+def _is_address_in(area: Place, place: Place) -> bool:
+    return area.kind == "postal_area" and area.province == place.province
+
+
+def complete_place(listing: Listing, gazetteer: Gazetteer) -> None:
+    """Fills in a listing's missing city, neighbourhood and province. What the source said stays."""
+    location = gazetteer.locate(listing)
+    if not listing.neighbourhood and location.neighbourhood:
+        # A district given as the city moves to its own field.
+        listing.city, listing.neighbourhood = location.city, location.neighbourhood
+    listing.city = listing.city or location.city
+    listing.province = listing.province or location.province

@@ -1,0 +1,95 @@
+"""The spellings of place names, and finding them among words."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from matchai.listings.text import words
+from matchai.search.places.place import Place
+
+Candidates = tuple[Place, ...]
+Match = tuple[int, Candidates]
+
+# People write "St-Agathe" and "Mt Pleasant", so genders and languages share one form.
+SAME_WORD = {
+    **dict.fromkeys(("st", "ste", "sainte", "sts", "stes", "saints", "saintes"), "saint"),
+    **dict.fromkeys(("mt", "mount"), "mont"),
+    "ft": "fort",
+    "pte": "pointe",
+    "riv": "riviere",
+    "center": "centre",
+    "harbor": "harbour",
+}
+STATION_WORDS = frozenset({"metro", "station", "rem"})
+
+_ARTICLES = frozenset({"le", "la", "les", "l", "the"})
+_PARTICLES = _ARTICLES | {"de", "du", "des", "d", "sur", "aux", "au", "en", "a", "et", "on", "of", "and"}
+_APOSTROPHE = re.compile("['’]")
+_POSTAL_TAIL = re.compile(r"\d[a-z]\d")
+
+
+def spelling(name: str) -> str:
+    """A name as the table holds it."""
+    return " ".join([SAME_WORD.get(word, word) for word in words(name)])
+
+
+def spellings(name: str) -> set[str]:
+    """The ways to type a name: whole, without its article or particles, without its apostrophes."""
+    whole = spelling(name)
+    found = {whole, spelling(_APOSTROPHE.sub("", name))}
+    parts = whole.split()
+    core = [word for word in parts if word not in _PARTICLES]
+    # One bare word is not the name: "prairie" is not La Prairie.
+    if len(core) > 1:
+        found.add(" ".join(core))
+        if parts[0] in _ARTICLES:
+            found.add(" ".join(parts[1:]))
+    if whole.startswith("notre dame "):
+        found |= {whole.replace("notre dame", short, 1) for short in ("nd", "n d")}
+    return found - {""}
+
+
+class Names:
+    """Spellings to the places that bear them."""
+
+    def __init__(self, places: dict[str, Candidates]) -> None:
+        self.places = places
+        self._beginnings: set[str] = set()
+        for name in places:
+            while (name := name.rpartition(" ")[0]) and name not in self._beginnings:
+                self._beginnings.add(name)
+        self._first_words = {name: name for name in (*places, *self._beginnings) if " " not in name}
+        self._first_words.update(SAME_WORD)
+
+    def including(self, more: Iterable[Place]) -> "Names":
+        places = dict(self.places)
+        for place in more:
+            for name in spellings(place.name):
+                places[name] = (*places.get(name, ()), place)
+        return Names(places)
+
+    def match(self, typed: Sequence[str], start: int) -> Match | None:
+        """The longest name that starts at `typed[start]`: the index just past it, and who bears it."""
+        word = typed[start]
+        name = self._first_words.get(word)
+        if name is None:
+            if len(word) == 6 and word[1] <= "9" and _POSTAL_TAIL.match(word, 3):
+                area = self.places.get(word[:3])
+                return (start + 1, area) if area else None
+            return None
+        longest, end, count = None, start + 1, len(typed)
+        while True:
+            if found := self.places.get(name):
+                longest = end, found
+            if end == count or name not in self._beginnings:
+                break
+            word = typed[end]
+            name = f"{name} {SAME_WORD.get(word, word)}"
+            end += 1
+        if found and found[0].kind == "postal_area" and end < count and _POSTAL_TAIL.fullmatch(typed[end]):
+            return end + 1, found
+        return longest
+
+    def exactly(self, typed: Sequence[str]) -> Candidates:
+        """The places whose name is all of these words."""
+        found = self.match(typed, 0) if typed else None
+        return found[1] if found and found[0] == len(typed) else ()
