@@ -1,1 +1,1 @@
-"""An Odoo instance, presented as MCP tools."""
+"""Odoo's external API as gateway tools, behind a policy that holds even for an administrator's key."""

@@ -1,0 +1,57 @@
+"""One Odoo instance as a source of tools for the gateway."""
+
+from collections.abc import Sequence
+
+from matchai.errors import ToolError, UnavailableError, UsageError
+from matchai.odoo.instance import Instance
+from matchai.odoo.tools.describing import describe_fields, list_models
+from matchai.odoo.tools.grouping import read_group
+from matchai.odoo.tools.reading import name_search, read, search_count, search_read
+from matchai.odoo.tools.writing import create, delete, write
+from matchai.protocol.tools import Tool
+from matchai.settings.odoo import OdooServer
+
+READING = (search_read, read, search_count, read_group, name_search, list_models, describe_fields)
+WRITING = (create, write, delete)
+
+
+class OdooSource:
+    def __init__(self, name: str, settings: OdooServer) -> None:
+        self._settings = settings
+        self._odoo = Instance(name, settings)
+        self._tools = [
+            tool(self._odoo) for tool in (READING + WRITING if settings.writable_models else READING)
+        ]
+
+    async def tools(self) -> Sequence[Tool]:
+        return self._tools
+
+    async def check(self) -> str:
+        odoo, writable = self._odoo, self._settings.writable_models
+        # A misspelt name in `deny` would protect nothing.
+        named = [name for name in self._settings.deny if ":" in name and "*" not in name]
+        try:
+            connection = await odoo.client.connection.get()
+            readable = await odoo.schema.labels.get()
+            for name in writable:
+                await odoo.schema.model(name)
+            for name in named:
+                model_name, _, field = name.partition(":")
+                if not odoo.policy.hides_model(model_name):
+                    model = await odoo.schema.model(model_name)
+                    if field not in model.all_fields:
+                        model.field(field)
+        except (ToolError, UnavailableError) as error:
+            raise UsageError(f"{self._settings.url}: {error}") from None
+        major, minor = connection.version
+        return (
+            f"Odoo {major}.{minor} over {'/jsonrpc' if connection.uid else 'JSON-2'}, "
+            f"{len(readable)} models readable, writable: {', '.join(writable) or 'none'}"
+        )
+
+    @property
+    def healthy(self) -> bool:
+        return self._odoo.client.healthy
+
+    async def aclose(self) -> None:
+        await self._odoo.client.link.aclose()
