@@ -34,7 +34,8 @@ class Connection:
         self,
         link: Endpoint | Program,
         slot: AbstractAsyncContextManager[object],
-        patience: float,
+        opening_seconds: float,
+        listing_seconds: float,
         on_listed: Callable[["Connection", list[types.Tool]], None],
     ) -> None:
         self.calls = 0
@@ -44,7 +45,8 @@ class Connection:
         # Whether the server has no way to tell this connection's callers apart, or to remember them.
         self.stateless = False
         self.failure: LinkError | None = None
-        self._patience = patience
+        self._opening_seconds = opening_seconds
+        self._listing_seconds = listing_seconds
         self._on_listed = on_listed
         self._session: ClientSession | None = None
         self._settled = asyncio.Event()
@@ -103,7 +105,7 @@ class Connection:
             self._settled.set()
 
     async def _serve(self, session: ClientSession, dispatcher: object) -> None:
-        with anyio.fail_after(self._patience):
+        with anyio.fail_after(self._opening_seconds):
             try:
                 await session.discover()
             except (MCPError, RuntimeError, ValidationError):
@@ -128,7 +130,7 @@ class Connection:
     async def _list(self, session: ClientSession) -> list[types.Tool]:
         tools: list[types.Tool] = []
         page_wanted = None
-        with anyio.fail_after(self._patience):
+        with anyio.fail_after(self._listing_seconds):
             for _ in range(_MAX_PAGES):
                 page = await session.list_tools(params=page_wanted)
                 tools += page.tools

@@ -45,7 +45,7 @@ def _relay(output: IO[bytes], name: str, secrets: list[str]) -> None:
     for line in output:
         text = line.decode(errors="replace").rstrip()
         for secret in secrets:
-            text = text.replace(secret, "[secret]")
+            text = text.replace(secret, "[hidden]")
         with suppress(OSError):
             print(f"servers.{name}: {text}", file=sys.stderr, flush=True)
 

@@ -162,9 +162,8 @@ class McpSource:
         slot: AbstractAsyncContextManager[object],
         on_listed: Callable[[Connection, list[types.Tool]], None],
     ) -> Connection:
-        connection = Connection(
-            self._link, slot, max(self._settings.timeout, self._habits.opening), on_listed
-        )
+        timeout = self._settings.timeout
+        connection = Connection(self._link, slot, max(timeout, self._habits.opening), timeout, on_listed)
         self._open.add(connection)
         connection.task.add_done_callback(lambda _: self._open.discard(connection))
         return connection
