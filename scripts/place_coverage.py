@@ -16,7 +16,7 @@ from typing import Any
 from matchai.listings.model import Listing
 from matchai.listings.text import words
 from matchai.search.places import Gazetteer, Place
-from matchai.search.places.place import DISTRICTS, Point, distance_km
+from matchai.search.places.place import Point, distance_km
 
 # A name, whether it was right, and its weight.
 Outcome = tuple[str, bool, float]
@@ -153,16 +153,23 @@ def from_coordinates(folder: Path) -> Iterator[tuple[str, list[Outcome]]]:
     yield "Points on the Island of Montréal: given a city", answered
     yield "Of those given a city: right", cities
     yield "Of those given a borough: right", boroughs
-    districts = []
+
+
+def neighbourhoods(folder: Path) -> Iterator[tuple[str, list[Outcome]]]:
+    """Only names on a city's own map can be judged: it has no limits for Leslieville."""
+    outcomes = []
     for city in ("quebec-city", "toronto", "vancouver"):
-        for facts, (latitude, longitude) in samples(folder / f"{city}-neighbourhoods.geojson"):
-            name = next(facts[key] for key in ("NOM", "AREA_NAME", "name") if key in facts).partition(" (")[0]
-            places = PLACES.locate(Listing(latitude=latitude, longitude=longitude)).places
-            inner = next((place for place in places if place.kind == "neighbourhood"), None)
-            if inner and (official := [place for place in named(name) if place.kind in DISTRICTS]):
-                right = any(inner.within(place) or place.within(inner) for place in official)
-                districts.append((f"{name}: {inner.name}", right, 0))
-    yield "Points in Québec, Toronto and Vancouver given a neighbourhood: the official one", districts
+        points = [
+            (next(facts[key] for key in ("NOM", "AREA_NAME", "name") if key in facts).partition(" (")[0], at)
+            for facts, at in samples(folder / f"{city}-neighbourhoods.geojson")
+        ]
+        official = {place for name, _ in points for place in named(name) if place.kind == "neighbourhood"}
+        for name, (latitude, longitude) in points:
+            if given := official.intersection(
+                PLACES.locate(Listing(latitude=latitude, longitude=longitude)).places
+            ):
+                outcomes.append((name, not given.isdisjoint(named(name)), 0.0))
+    yield "Points in Québec, Toronto and Vancouver given an official neighbourhood: right", outcomes
 
 
 def main() -> None:
@@ -170,7 +177,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--misses", action="store_true", help="list what was missed")
     options = parser.parse_args()
-    for measure in (municipalities, other_lists, from_coordinates):
+    for measure in (municipalities, other_lists, from_coordinates, neighbourhoods):
         for title, outcomes in measure(options.folder):
             right = [weight for _, ok, weight in outcomes if ok]
             people = sum(weight for _, _, weight in outcomes)

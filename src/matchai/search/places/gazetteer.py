@@ -21,6 +21,7 @@ from matchai.search.places.writing import without_status
 # Neither listings nor the other places of a search let a namesake this much smaller beat a major place.
 _MAJOR = 100_000
 _OBSCURE_RATIO = 100
+_NOTABLE = 2_000
 _MAX_ALTERNATIVES = 4
 _MAX_NAME_WORDS = 24
 _QUALIFIER = re.compile("[,(]")
@@ -128,12 +129,13 @@ class Gazetteer:
         pool = inside or candidates
         pool = [place for place in pool if place.kind != "station"] or pool
         # "Québec" is the city, however much larger the province is.
-        innermost = [p for p in pool if not any(p.key in q.parents and q.kind == "city" for q in pool)]
+        towns = [place for place in pool if place.kind == "city" and place.population > _NOTABLE]
+        innermost = [place for place in pool if not any(place.key in town.parents for town in towns)]
         top = max(place.importance for place in innermost)
         contenders = [p for p in innermost if top < _MAJOR or p.importance * _OBSCURE_RATIO >= top]
         provinces = {place.province for place in context}
         best = max(contenders, key=lambda place: (place.province in provinces, self._standing(place)))
-        notable = max(best.importance / _OBSCURE_RATIO, min(best.importance, 2_000))
+        notable = max(best.importance / _OBSCURE_RATIO, min(best.importance, _NOTABLE))
         others = [p for p in pool if p != best and (p in self._counts or p.importance >= notable)]
         others.sort(key=self._standing, reverse=True)
         return Choice(best, tuple(others[:_MAX_ALTERNATIVES]))

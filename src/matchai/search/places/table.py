@@ -46,9 +46,9 @@ def read_table() -> tuple[dict[str, Place], Names]:
 
 
 def cell_of(latitude: float, longitude: float) -> int:
-    return int((latitude + 90) * ROWS_PER_DEGREE) * CELLS_PER_ROW + int(
-        (longitude + 180) * COLUMNS_PER_DEGREE
-    )
+    """Rows count from south of Canada, so that its cells fit in 32 bits."""
+    row = int((latitude - 40) * ROWS_PER_DEGREE)
+    return row * CELLS_PER_ROW + int((longitude + 180) * COLUMNS_PER_DEGREE)
 
 
 class Grid:
@@ -59,7 +59,7 @@ class Grid:
             gzip.decompress((_DATA / "grid.msgpack.gz").read_bytes()),
             type=tuple[list[tuple[str, ...]], list[int], list[int]],
         )
-        self._cells = array("q", accumulate(steps))
+        self._cells = array("I", accumulate(steps))
         self._zone_numbers = array("H", zone_numbers)
 
     def at(self, latitude: float, longitude: float) -> tuple[str, ...]:
