@@ -20,7 +20,6 @@ from matchai.listings.editing import Edit
 from matchai.listings.model import Listing, Record
 from matchai.listings.store import Source, reading
 from matchai.search.index.folder import changing
-from matchai.search.places import Gazetteer, complete_place
 from matchai.settings import Settings
 
 __all__ = ["ImportOptions", "import_file", "import_paths", "store_records"]
@@ -49,7 +48,8 @@ def import_paths(
             name, dated = name_and_date(path.resolve().name if path.is_dir() else path.stem)
             name = options.source or name
             how = options.reading_of(known.get(name))
-            batch = read_file(path, how)
+            is_emptied = options.force and options.snapshot and path.is_file() and not path.stat().st_size
+            batch = Batch((), Findings()) if is_emptied else read_file(path, how)
             taken_at = batch.taken_at or dated
             if taken_at and taken_at > now + timedelta(days=1):
                 taken_at = None
@@ -106,14 +106,13 @@ def staging(settings: Settings) -> Iterator[Stage]:
 
 def stage_batch(delivery: Delivery, batch: Batch, how: Reading, progress: Progress | None) -> bool:
     """Reads a batch to its end. Returns whether it held anything."""
-    stage, gazetteer, found = delivery.stage, Gazetteer.shipped(), False
+    stage, found = delivery.stage, False
     for record in counting(batch.records, "Reading", batch.size, progress):
         found = True
         source = (record.source or "").strip()
         source = source if source and source.isprintable() and len(source) <= 200 else delivery.source.name
         if isinstance(record, Listing):
             record.professionals = record.professionals or how.brokers
-            complete_place(record, gazetteer)
             stage.add_listing(source, record, batch.findings)
         else:
             record.published = tuple(dict.fromkeys(record.published + PUBLICATIONS[how.publish]))

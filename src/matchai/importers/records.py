@@ -2,43 +2,48 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC
+from contextlib import suppress
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, get_origin
 
 import msgspec
 from msgspec.structs import fields
 
+from matchai.errors import UsageError
 from matchai.importers.batch import Batch, Findings
+from matchai.importers.tables import fixed_values
 from matchai.listings.model import Listing, Professional, Record
 from matchai.listings.store import Source
 from matchai.listings.text import words
 
-Rows = Iterable[tuple[int, Any]]
+Rows = Iterable[tuple[int, dict[str, Any]]]
+Kind = type[Record | Source]
 
-_KINDS: dict[str, type[Record | Source]] = {
-    "listing": Listing,
-    "professional": Professional,
-    "source": Source,
-}
-_TYPES = {kind: {field.encode_name: field.type for field in fields(kind)} for kind in _KINDS.values()}
-_KEYS = {kind: {"kind", *types} for kind, types in _TYPES.items()}
+_KINDS: dict[str, Kind] = {"listing": Listing, "professional": Professional, "source": Source}
+_FIELDS = {kind: {field.encode_name: field for field in fields(kind)} for kind in _KINDS.values()}
+_KEYS = {kind: {"kind", *named} for kind, named in _FIELDS.items()}
 _SPELLINGS = {key.lower(): key for keys in _KEYS.values() for key in keys}
 _SPELLINGS |= {"neighborhood": "neighbourhood", "license": "licence"}
 # No other format has these.
 _OUR_OWN_KEYS = {"hideAddress", "publicId", "absentFeatures"}
-# What a value that cannot be read becomes, where leaving it out would show too much or mislead.
+# What a value that cannot be read becomes, where leaving it out would show too much.
 _SAFE = {"status": "draft", "hideAddress": True}
 _TERMS_OF_PRICE = ("priceUnit", "currency")
+# Text for these is also read as a spreadsheet's would be: "549 000 $", "à louer".
+_AS_IN_TABLES = {"price", "transaction", "propertyType", "areaSqft", "lotAreaSqft", "status"}
 _FLAGS = {"true": True, "yes": True, "oui": True, "false": False, "no": False, "non": False}
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_MINUTE = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(Z|[+-]\d\d:\d\d|)")
+_NO_SECONDS = re.compile(r"^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?=Z|[+-]|$)")
+_NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
 _SAMPLE = 200
 
 
 def are_records(rows: Rows) -> bool:
     """Whether a JSON file's rows are ours. Without a `kind`, their keys and values must leave no doubt."""
-    sample = [_respelt(row) for _, row in islice(rows, _SAMPLE) if isinstance(row, dict)]
+    sample = [_respelt(row) for _, row in islice(rows, _SAMPLE)]
     if any(str(row.get("kind")).lower() in _KINDS or row.keys() & _OUR_OWN_KEYS for row in sample):
         return True
     findings = Findings()
@@ -48,23 +53,26 @@ def are_records(rows: Rows) -> bool:
 
 
 def read_records(rows: Rows, mapping: Mapping[str, str]) -> Batch:
-    findings, sources = Findings(), list[Source]()
+    findings, sources = Findings(mapping=dict(mapping)), list[Source]()
+    if unknown := mapping.keys() - _SPELLINGS.values():
+        raise UsageError(f"--map {min(unknown)}: there is no such field. See docs/importing.md.")
 
     def records() -> Iterator[Record]:
+        unseen = set(mapping.values())
         for findings.row, row in rows:
-            if not isinstance(row, dict):
-                findings.skip(findings.row, None, "This is not a JSON object.")
-                continue
             for field, key in mapping.items():
                 if key in row:
                     row[field] = row.pop(key)
+                    unseen.discard(key)
             record = _exact(row) or _repaired(_respelt(row), findings)
             if isinstance(record, Source):
                 sources.append(record)
             elif record:
-                if isinstance(record, Listing) and record.listed_at and not record.listed_at.tzinfo:
-                    record.listed_at = record.listed_at.replace(tzinfo=UTC)
+                if isinstance(record, Listing):
+                    _check_dates(record, findings)
                 yield record
+        if unseen:
+            raise UsageError(f"--map: no record has the key {min(unseen)}.")
 
     return Batch(records(), findings, sources=sources)
 
@@ -79,7 +87,16 @@ def _exact(row: dict[str, Any]) -> Record | Source | None:
 
 
 def _respelt(row: dict[str, Any]) -> dict[str, Any]:
-    return {_SPELLINGS.get("".join(words(key)), key): value for key, value in row.items()}
+    """A key that is rightly spelt wins over a variant of it."""
+    return {key if _key_meant(key) in row else _key_meant(key): value for key, value in row.items()}
+
+
+@lru_cache(4096)
+def _key_meant(key: str) -> str:
+    plain = "".join(words(key))
+    # A slip in one of these would publish what was meant to be hidden.
+    slips = get_close_matches(plain, [name.lower() for name in _SAFE], 1, 0.82)
+    return _SPELLINGS.get(slips[0] if slips else plain, key)
 
 
 def _repaired(row: dict[str, Any], findings: Findings) -> Record | Source | None:
@@ -88,13 +105,14 @@ def _repaired(row: dict[str, Any], findings: Findings) -> Record | Source | None
     if kind is None:
         findings.skip(findings.row, "kind", f"{_quoted(said)} is neither listing nor professional.")
         return None
-    values, unreadable = {}, []
+    values: dict[str, Any] = {}
+    unreadable = []
     for key, value in row.items():
-        if key not in _TYPES[kind]:
+        if key not in _FIELDS[kind]:
             findings.ignore(key)
-        elif value is not None and value != "":
+        elif value is not None and (value != "" or key == "status"):
             try:
-                values[key] = _value(value, _TYPES[kind][key], key, findings)
+                values = _read(kind, key, value, findings) | values
             except ValueError:
                 unreadable.append(key)
     for key in unreadable:
@@ -119,52 +137,82 @@ def _likely_kind(row: dict[str, Any]) -> str:
     return "professional" if is_person else "listing"
 
 
-def _value(value: Any, type: Any, key: str, findings: Findings) -> Any:
-    """The value as JSON that fits the type. Of a list, the items that fit. Raises ValueError."""
-    if getattr(type, "__origin__", None) is tuple:
-        kept = []
-        for item in value if isinstance(value, list) else _items(value, key):
-            try:
-                kept.append(_value(item, type.__args__[0], key, findings))
-            except ValueError:
-                findings.note(findings.row, key, f"{_quoted(item)} cannot be read, and was left out.")
-        return kept
-    for spelling in _spellings(value):
+def _read(kind: Kind, key: str, value: Any, findings: Findings) -> dict[str, Any]:
+    """The fields that a value gives. Of a list, the items that can be read. Raises ValueError."""
+
+    def fits(candidate: object) -> bool:
         try:
-            return msgspec.to_builtins(msgspec.convert(spelling, type, strict=not isinstance(value, str)))
+            return bool(msgspec.convert({"name": "", key: candidate}, kind))
         except msgspec.ValidationError:
-            continue
+            return False
+
+    if fits(value):
+        return {key: value}
+    if get_origin(_FIELDS[kind][key].type) is tuple:
+        kept = []
+        for item in _items(value, key):
+            kept += (found := [spelling for spelling in _spellings(item) if fits([spelling])][:1])
+            if not found:
+                findings.note(findings.row, key, f"{_quoted(item)} cannot be read, and was left out.")
+        return {key: kept}
+    for spelling in _spellings(value):
+        if fits(spelling):
+            return {key: spelling}
+    if kind is Listing and key in _AS_IN_TABLES and isinstance(value, str) and value.strip():
+        with suppress(UsageError):
+            read = fixed_values({key: value})
+            named = {name: read[field.name] for name, field in _FIELDS[kind].items() if field.name in read}
+            if key in named:
+                return named
     raise ValueError(value)
 
 
 def _items(value: Any, key: str) -> list[Any]:
+    if isinstance(value, list):
+        return value
     # A URL may hold commas.
-    return re.split(r"\s*[,;]\s*", value) if isinstance(value, str) and key != "photos" else [value]
+    return re.split("[,;]", value) if isinstance(value, str) and key != "photos" else [value]
 
 
 def _spellings(value: Any) -> Iterator[Any]:
     """What someone who typed this value may have meant, the most literal first."""
     if isinstance(value, str):
-        text = value.strip()
-        yield from (text, text.upper(), "_".join(words(text)) if text[:1].isalpha() else text)
+        text = _NO_SECONDS.sub(r"\1:00", value.strip())
+        yield from (text, text.upper(), "_".join(words(text)))
         if text.lower() in _FLAGS:
             yield _FLAGS[text.lower()]
-        if _DAY.fullmatch(text):
-            yield f"{text}T00:00:00Z"
-        elif _DAY.match(text):
-            yield _MINUTE.sub(r"\1:00\2", text) if _MINUTE.fullmatch(text) else text[:10]
+        if _DAY.match(text):
+            yield from (f"{text}T00:00:00Z", text[:10])
+        if _NUMBER.fullmatch(text):
+            yield from _spellings(float(text))
     elif isinstance(value, dict):
-        yield {key.lower(): _with_seconds(inner) for key, inner in value.items()}
+        yield {key.lower(): next(_spellings(inner)) for key, inner in value.items()}
     else:
-        yield value
-        if type(value) in (int, float) and value % 1 == 0:
-            yield from (int(value), str(int(value)))
-            if value in (0, 1):
-                yield bool(value)
+        is_whole = type(value) in (int, float) and value % 1 == 0
+        yield from (int(value), str(int(value))) if is_whole else (value,)
+        if is_whole and value in (0, 1):
+            yield bool(value)
 
 
-def _with_seconds(value: Any) -> Any:
-    return _MINUTE.sub(r"\1:00\2", value) if isinstance(value, str) and _MINUTE.fullmatch(value) else value
+def _check_dates(listing: Listing, findings: Findings) -> None:
+    """Drops the dates that stand for "none" in other programs, such as year 1 or 9999."""
+
+    def is_real(key: str, *moments: datetime | None) -> bool:
+        odd = [moment for moment in moments if moment and not 1970 < moment.year < 2200]
+        if odd:
+            findings.note(findings.row, key, f"{odd[0].date()} is not a plausible date, and was left out.")
+        return not odd
+
+    if listing.updated_at and not is_real("updatedAt", listing.updated_at):
+        listing.updated_at = None
+    if listed := listing.listed_at:
+        listing.listed_at = (
+            listed.replace(tzinfo=listed.tzinfo or UTC) if is_real("listedAt", listed) else None
+        )
+    if visits := listing.open_houses:
+        listing.open_houses = tuple(
+            visit for visit in visits if is_real("openHouses", visit.start, visit.end)
+        )
 
 
 def _quoted(value: object) -> str:

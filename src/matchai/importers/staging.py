@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from hashlib import blake2b
 from os import SEEK_END
+from secrets import token_hex
 from typing import IO
 
 import msgspec
@@ -20,6 +21,7 @@ from matchai.listings.merging import stated_update
 from matchai.listings.model import Listing, Professional, versions
 from matchai.listings.store import decode_listing
 from matchai.listings.text import name_key
+from matchai.search.places import Gazetteer, complete_place
 
 _encode = msgspec.json.Encoder().encode
 _PRICE = re.compile(r"\$ ?\d[\d., ]{0,12}|\d[\d., ]{0,12}[km]? ?\$", re.IGNORECASE)
@@ -33,6 +35,7 @@ def digest(*parts: object) -> str:
 class Stage:
     def __init__(self, spool: IO[bytes], now: datetime) -> None:
         self._spool, self._now, self._end = spool, now, 0
+        self._gazetteer = Gazetteer.shipped()
         # By source: where each id's listing is in the spool.
         self.places: dict[str, dict[str, int]] = defaultdict(dict)
         self.professionals: dict[tuple[str, str], Professional] = {}
@@ -44,6 +47,8 @@ class Stage:
         # Listings with no id of their own that only a price or a text tells apart, by their content's digest.
         self._twins: dict[tuple[str, str], dict[str, int]] = {}
         self._made_ids = False
+        # Those made from an address that is hidden: a public id like them would confirm a guess at it.
+        self._secret_ids: set[str] = set()
         self._new_ids: dict[int, str] = {}
         self._replaced: set[int] = set()
 
@@ -56,11 +61,15 @@ class Stage:
         own_id = _usable(listing.id or listing.mls_number)
         listing.id = id = own_id or _descriptive_id(listing)
         listing.source = source
+        # After the id, which must not change when a release knows more places.
+        complete_place(listing, self._gazetteer)
         self._made_ids |= not own_id
         listing.professionals = tuple(filter(None, map(_usable, listing.professionals)))
         self.broker_ids[source].update(listing.professionals)
         if (stated := stated_update(listing, self._now)) and stated >= self.newest.get(source, stated):
             self.newest[source] = stated
+        if listing.hide_address and not own_id:
+            self._secret_ids.add(id)
         line = _encode(listing) + b"\n"
         places = self.places[source]
         if id not in places:
@@ -112,6 +121,8 @@ class Stage:
         for line in self._spool:
             if place not in self._replaced:
                 listing = decode_listing(line)
+                if listing.id in self._secret_ids:
+                    listing.public_id = token_hex(6)
                 listing.id = self._new_ids.get(place, listing.id)
                 yield listing
             place += len(line)

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, Table, bindparam, delete, func, insert, select, update
 
 from matchai.db import tables
+from matchai.db.copying import replace_data
 from matchai.db.engine import transaction
 from matchai.errors import UsageError
 from matchai.listings import merging, naming
@@ -133,6 +134,11 @@ class Edit(View):
         after = replace(before, **fields, pinned=tuple(dict.fromkeys((*before.pinned, *fields))))
         self._update_professional(before, after)
         return after
+
+    def restore(self, backup: Connection, *, force: bool) -> None:
+        replace_data(backup, self._connection, force=force)
+        self._touch_professionals()
+        self._reindex()
 
     def remember(self, source: Source) -> None:
         self._connection.execute(delete(tables.sources).where(tables.sources.c.name == source.name))

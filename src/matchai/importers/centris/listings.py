@@ -187,6 +187,8 @@ class _Details:
         traits = {trait for kind, sub in self._features.get(code, ()) for trait in (kind, f"{kind}/{sub}")}
         features = _having(traits, _FEATURES) + (["new_construction"] if row[_NEWNESS] == "NEUVE" else [])
         expenses = self._expenses.get(code, ())
+        # The school tax alone would pass for all the taxes.
+        is_taxed = any(kind == "TAXMUN" and cost for kind, cost in expenses)
         return self._place(row) | {
             "description": bilingual(self._description(row, "F"), self._description(row, "A")),
             "photos": [url for _, url in _in_order(self._photos.get(code, ())) if url],
@@ -194,7 +196,9 @@ class _Details:
             "absentFeatures": [one for one in _having(traits, _ABSENT_FEATURES) if one not in features],
             # Every expense is yearly, condo fees too.
             "monthlyFees": scaled(_total(cost for kind, cost in expenses if kind == "FCOP"), 1 / 12, 2),
-            "yearlyTaxes": _total(cost for kind, cost in expenses if kind.startswith("TAX")),
+            "yearlyTaxes": _total(cost for kind, cost in expenses if kind.startswith("TAX"))
+            if is_taxed
+            else None,
             "openHouses": sorted(_open_houses(self._visits.get(code, ())), key=lambda visit: visit.start),
         }
 

@@ -17,7 +17,7 @@ _SAMPLE = 20
 
 
 def are_reso(rows: Rows) -> bool:
-    sample = (row for _, row in islice(rows, _SAMPLE) if isinstance(row, dict))
+    sample = (row for _, row in islice(rows, _SAMPLE))
     return any(row.keys() & _KEYS or len(row.keys() & _COMMON) > 1 for row in sample)
 
 
@@ -38,7 +38,7 @@ def read_reso(rows: Rows) -> Batch:
         read: set[str] = set()
         filled: set[str] = set()
         for findings.row, row in rows:
-            if not isinstance(row, dict) or row.keys() & {"MediaKey", "OpenHouseKey"}:
+            if row.keys() & {"MediaKey", "OpenHouseKey"}:
                 findings.skip(findings.row, None, "This is neither a Property nor a Member.")
                 continue
             fields = _Watched(row)

@@ -18,7 +18,6 @@ from matchai.importers.staging import Stage
 from matchai.listings.editing import chunks
 from matchai.listings.model import Professional
 from matchai.listings.store import View
-from matchai.search.places import Gazetteer, complete_place
 from matchai.settings.feeds import Feed
 
 _MODIFIED = "ModificationTimestamp"
@@ -113,7 +112,6 @@ class Pull:
             listing.professionals = tuple(str(person.id) for person in named)
             for person in named:
                 self._keep(person)
-            complete_place(listing, Gazetteer.shipped())
             self.stage.add_listing(self.name, listing, self.findings)
 
     def _keep(self, person: Professional) -> None:
