@@ -68,7 +68,7 @@ def create_app(settings: Settings, command: list[str], scratch: Path) -> ASGIApp
         routes=[
             *mcp_routes,
             search_route(server),
-            *discovery_routes(settings, server),
+            *discovery_routes(server, live),
             *health_routes(settings, engine, state, live, metrics),
             *demo.routes,
             *page_routes(settings, live, admit),

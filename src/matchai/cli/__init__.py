@@ -5,14 +5,14 @@ import sys
 
 import typer
 
-from matchai.cli import importing, keys, listings, professionals, serving, syncing
+from matchai.cli import importing, keys, listings, operating, professionals, serving, syncing
 from matchai.cli.options import Config, Data
 from matchai.errors import ToolError, UnavailableError, UsageError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for group in (serving, importing, syncing, listings, professionals, keys):
+for group in (serving, importing, syncing, listings, professionals, keys, operating):
     app.add_typer(group.commands)
 
 

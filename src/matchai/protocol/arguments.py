@@ -59,6 +59,9 @@ def _loosen(value: Any, schema: Json) -> Any:
         if isinstance(value, str) and "enum" in schema:
             return re.sub(r"[ -]", "_", value.strip().lower()) if value not in schema["enum"] else value
         return str(value) if type(value) is int else value
+    if kind in ("number", "integer", "boolean") and isinstance(value, str):
+        # Padded, "null" is refused. Bare, msgspec would read it as None and so drop the argument.
+        return f" {value}" if value.lower() == "null" else value.strip()
     if kind in ("array", "object") and isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with suppress(msgspec.DecodeError, RecursionError):
             value = msgspec.json.decode(value)

@@ -1,0 +1,82 @@
+"""Backups. One is a SQLite file, whichever database it came from and whichever it goes back to."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection, Engine, Table, delete, func, insert, select, update
+
+from matchai.db import gateway_tables, tables  # noqa: F401 (its tables join the metadata)
+from matchai.db.engine import SQLITE_FILE, open_database, transaction
+from matchai.errors import UsageError
+from matchai.settings import Settings
+
+_DATA_TABLES = [table for table in tables.metadata.sorted_tables if table is not tables.version]
+
+
+def back_up(engine: Engine, target: Path) -> None:
+    """Copies one moment's data while servers and imports go on."""
+    if target.exists():
+        raise UsageError(f"{target} already exists. Choose another name.")
+    try:
+        with TemporaryDirectory(dir=target.parent) as scratch:
+            copy = open_database(Settings(data=scratch))
+            with transaction(engine, reading=True) as source, transaction(copy) as destination:
+                _copy(source, destination)
+            copy.dispose()
+            # It holds unpublished listings and the hashes of keys.
+            Path(scratch, SQLITE_FILE).chmod(0o600)
+            Path(scratch, SQLITE_FILE).rename(target)
+    except OSError as error:
+        raise UsageError(f"Cannot write {target}: {error.strerror}.") from None
+
+
+@contextmanager
+def opened_backup(path: Path, scratch_in: Path) -> Iterator[Connection]:
+    """A copy of the backup, migrated to this release."""
+    with TemporaryDirectory(dir=scratch_in) as scratch:
+        try:
+            copy = shutil.copyfile(path, Path(scratch, SQLITE_FILE))
+        except OSError as error:
+            raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+        if not _is_whole_backup(copy):
+            raise UsageError(f"{path} is not a whole matchai backup. Nothing was changed.")
+        with transaction(open_database(Settings(data=scratch))) as connection:
+            yield connection
+
+
+def _is_whole_backup(path: Path) -> bool:
+    # Any other database, or an empty file, would be given empty tables and restored as nothing.
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as database:
+        database.execute("SELECT stamp FROM version").fetchall()
+        return database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+    return False
+
+
+def replace_data(source: Connection, destination: Connection, *, force: bool) -> None:
+    if not force and any(destination.execute(select(table).limit(1)).first() for table in _DATA_TABLES):
+        raise UsageError("This site already has data. To replace all of it with the backup, add --force.")
+    for table in reversed(_DATA_TABLES):
+        destination.execute(delete(table))
+    _copy(source, destination)
+
+
+def _copy(source: Connection, destination: Connection) -> None:
+    for table in _DATA_TABLES:
+        for rows in source.execute(select(table).execution_options(yield_per=2000)).mappings().partitions():
+            destination.execute(insert(table), [dict(row) for row in rows])
+        _resume_numbering(destination, table)
+    # These revisions were the source's own.
+    destination.execute(
+        update(tables.listings).where(tables.listings.c.retracted.is_not(None)).values(retracted=None)
+    )
+
+
+def _resume_numbering(connection: Connection, table: Table) -> None:
+    column = table.autoincrement_column
+    if column is not None and connection.engine.name == "postgresql":
+        sequence = func.pg_get_serial_sequence(table.name, column.name)
+        connection.execute(select(func.setval(sequence, func.coalesce(func.max(column), 0) + 1, False)))
