@@ -1,0 +1,37 @@
+"""What a sentence has asked for so far, before the parts that depend on each other are settled."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from matchai.listings.model import Bilingual, Feature
+from matchai.search.parser.quantities import Quantity
+from matchai.search.query import Sort
+
+Role = Literal["in", "not", "near"]
+
+
+class Mention(Struct, gc=False):
+    """A place in the sentence, by the index of its lexeme."""
+
+    index: int
+    role: Role
+
+
+class Draft(Struct, gc=False):
+    transactions: list[str] = []
+    types: list[str] = []
+    # Types that hold only if no other is named: the lot of "house, wooded lot" is not land for sale.
+    weak_types: list[str] = []
+    excluded_types: list[str] = []
+    features: list[Feature] = []
+    excluded_features: list[Feature] = []
+    mentions: list[Mention] = []
+    quantities: list[Quantity] = []
+    radius: Quantity | None = None
+    listing_ids: list[str] = []
+    address: str | None = None
+    open_house: bool | None = None
+    sort: Sort | None = None
+    keywords: list[str] = []
+    notes: list[Bilingual] = []

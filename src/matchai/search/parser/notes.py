@@ -1,0 +1,51 @@
+"""What the parser tells the user, in both languages."""
+
+from matchai.listings.model import Bilingual
+
+_WITHOUT_FILTER = {
+    "lot": ("la superficie du terrain", "lot size"),
+    "charges": ("les frais, les taxes ou les versements", "fees, taxes or payments"),
+    "income": ("les revenus", "income"),
+    "assessment": ("l’évaluation", "the assessment"),
+    "bathrooms": ("un maximum de salles de bain", "a maximum of bathrooms"),
+    "powder_rooms": ("les salles d’eau", "powder rooms"),
+    "dwellings": ("le nombre de logements", "the number of units"),
+    "storeys": ("les étages", "floors"),
+    "rate": ("le prix par superficie", "price per area"),
+    "short_stay": ("le prix à la nuit ou à la semaine", "nightly or weekly prices"),
+    "payment": ("le coût mensuel d’un achat", "the monthly cost of a purchase"),
+    "travel": ("le temps de trajet", "travel time"),
+    "distance": ("la distance d’un lieu qui n’est pas nommé", "the distance from an unnamed place"),
+    "room_area": ("la superficie d’une partie de la propriété", "the area of a part of the property"),
+}
+
+
+def no_filter(typed: str, topic: str) -> Bilingual:
+    french, english = _WITHOUT_FILTER[topic]
+    return Bilingual(
+        fr=f"« {typed} » n’a pas été appliqué : il n’y a pas de filtre pour {french}.",
+        en=f"“{typed}” was not applied: there is no filter for {english}.",
+    )
+
+
+def not_applied(typed: str) -> Bilingual:
+    return Bilingual(fr=f"« {typed} » n’a pas été appliqué.", en=f"“{typed}” was not applied.")
+
+
+def read_as(typed: str, meaning: str) -> Bilingual:
+    return Bilingual(fr=f"« {typed} » a été lu comme {meaning}.", en=f"“{typed}” was read as {meaning}.")
+
+
+def namesakes(typed: str, chosen: str, others: list[str]) -> Bilingual:
+    listed = " ; ".join(others)
+    return Bilingual(
+        fr=f"« {typed} » a été lu comme {chosen}. Autres lieux de ce nom : {listed}.",
+        en=f"“{typed}” was read as {chosen}. Other places of that name: {'; '.join(others)}.",
+    )
+
+
+def one_centre(typed: str) -> Bilingual:
+    return Bilingual(
+        fr=f"La proximité de « {typed} » n’a pas été appliquée : une recherche n’a qu’un centre.",
+        en=f"Nearness to “{typed}” was not applied: a search has only one centre.",
+    )

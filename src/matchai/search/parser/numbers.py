@@ -1,0 +1,87 @@
+"""The value of a number, in digits or in words: 549 900, 1,2 M, trois cent mille, a million and a half."""
+
+import re
+
+from matchai.search.parser.lexemes import Lexeme
+
+_GROUPED = re.compile(r"([0-9]{1,3}(?:[ ,.'][0-9]{3})+)(?:[.,]([0-9]{2}))?")
+_DECIMAL = re.compile(r"[0-9]+[.,][0-9]+")
+_DECADE = re.compile(r"([0-9]{1,3}0)['’]?s")
+_NO_SEPARATORS = str.maketrans("", "", " ,.'")
+_MAX_DIGITS = 15
+THOUSAND, MILLION = 1e3, 1e6
+
+
+def read_digits(word: str, start: int) -> Lexeme:
+    """The lexeme of a token that starts with a digit or a dollar sign."""
+    digits = word.lstrip("$")[:_MAX_DIGITS]
+    if digits.isdigit():
+        value = float(digits)
+    elif grouped := _GROUPED.fullmatch(digits):
+        value = float(f"{grouped[1].translate(_NO_SEPARATORS)}.{grouped[2] or 0}")
+    elif _DECIMAL.fullmatch(digits):
+        value = float(digits.replace(",", "."))
+    elif decade := _DECADE.fullmatch(digits):
+        return Lexeme("decade", float(decade[1]), start, start + 1)
+    else:
+        return Lexeme("ordinal", None, start, start + 1)
+    return Lexeme("number", value, start, start + 1)
+
+
+def read_number(lexemes: list[Lexeme], index: int, words: list[str]) -> tuple[float, bool, int]:
+    """The number that starts at a lexeme, whether a scale such as "k" ends it, and the index past it."""
+    first = lexemes[index]
+    total, part, scale = 0.0, 1.0, 0.0
+    if first.kind != "scale":
+        part = 0.5 if first.kind == "half" else first.value
+        index += 1
+    while True:
+        lexeme = lexemes[index]
+        if lexeme.kind == "scale" and lexeme.value == 100 and part < 100:
+            part = (part or 1) * 100
+        elif lexeme.kind == "scale" and part and (not scale or lexeme.value < scale):
+            found = _scale(part, lexeme, lexemes[index + 1], words)
+            if not found:
+                break
+            total, part, scale = total + part * found, 0.0, found
+        elif lexeme.kind == "half" and scale == MILLION and not part:
+            total += MILLION / 2
+        elif lexeme.kind == "number" and _continues(part, scale, lexemes, index, words):
+            part += lexeme.value
+        elif not (
+            lexeme.kind == "and"
+            and words[lexeme.start - 1] == "hundred"
+            and _is_spelt(lexemes[index + 1], words)
+        ):
+            break
+        index += 1
+    return round(total + part, 2) if scale else part, bool(scale), index
+
+
+def _scale(part: float, lexeme: Lexeme, following: Lexeme, words: list[str]) -> float:
+    """What a scale word multiplies by here, or 0 if it is another word."""
+    word = words[lexeme.start]
+    if word.startswith("grand") and following.value in ("bedrooms", "rooms", "dwellings", "apartment"):
+        return 0
+    if lexeme.value == MILLION and part >= 100:
+        if words[lexeme.start - 1][-4:-3] in (".", ","):
+            return THOUSAND  # 1,250 M
+        if word in ("m", "mil", "mill"):
+            # "500 m" is a distance, "350 mil" is thousands.
+            return 0 if word == "m" and following.kind != "currency" else THOUSAND
+    return float(lexeme.value)
+
+
+def _continues(part: float, scale: float, lexemes: list[Lexeme], index: int, words: list[str]) -> bool:
+    """Whether a number adds to the one before it, as in "trente-cinq" and "1 million 200 mille"."""
+    lexeme, following = lexemes[index], lexemes[index + 1]
+    if scale and not part:
+        return lexeme.value < THOUSAND and following.kind == "scale" and following.value < scale
+    if not _is_spelt(lexeme, words) or following.kind in ("half", "unit") and following.value != "month":
+        return False
+    room = 100 if part % 100 == 0 else 20 if part % 100 in (60, 80) else 10 if part % 10 == 0 else 0
+    return part >= 20 and lexeme.value < room and words[lexeme.start - 1].isalpha()
+
+
+def _is_spelt(lexeme: Lexeme, words: list[str]) -> bool:
+    return lexeme.kind == "number" and words[lexeme.start].isalpha()

@@ -1,0 +1,101 @@
+"""Turns tokens into lexemes: the longest known phrase or place name at each word. Filler is dropped."""
+
+import re
+
+from matchai.search.parser.addresses import read_street
+from matchai.search.parser.lexemes import PADDING, Lexeme
+from matchai.search.parser.numbers import read_digits
+from matchai.search.parser.place_names import PlaceNames
+from matchai.search.parser.tokens import Sentence
+from matchai.search.parser.vocabulary import vocabulary
+from matchai.search.places import Gazetteer
+
+_MLS_NUMBER = re.compile("[a-z]{1,2}[0-9]{6,9}")
+_DIGITS = frozenset("0123456789")
+# More unknown words than this is prose, where looking for slips costs much and finds little.
+_MAX_GUESSES = 24
+
+
+class Scan:
+    """The lexemes of one sentence, and how French its words are."""
+
+    __slots__ = ("corrected_places", "frenchness", "lexemes", "sentence")
+
+    def __init__(self, sentence: Sentence) -> None:
+        self.sentence = sentence
+        self.lexemes: list[Lexeme] = []
+        self.frenchness = 0
+        self.corrected_places: list[Lexeme] = []
+
+
+class Scanner:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+        self._vocabulary = vocabulary()
+        self._place_names = PlaceNames(gazetteer, self._vocabulary.words)
+
+    def scan(self, sentence: Sentence) -> Scan:
+        scan, unknown = self._scan_as_spelt(sentence)
+        if unknown and self._correct_words(scan, unknown):
+            scan, unknown = self._scan_as_spelt(sentence)
+        if unknown:
+            scan.corrected_places = self._place_names.guess(sentence, scan.lexemes, unknown[:_MAX_GUESSES])
+        return scan
+
+    def _scan_as_spelt(self, sentence: Sentence) -> tuple[Scan, list[Lexeme]]:
+        scan, unknown = Scan(sentence), []
+        lexemes, words, typed = scan.lexemes, sentence.words, sentence.typed
+        match_phrase, match_place = self._vocabulary.phrases.match, self._gazetteer.match
+        start, count = 0, len(words)
+        while start < count:
+            phrase = match_phrase(words, start)
+            place = match_place(words, start)
+            if place and self._place_names.is_meant(sentence, lexemes, start, place, phrase):
+                end = place[0]
+                lexemes.append(Lexeme("place", place[1], start, end))
+            elif phrase:
+                end, term = phrase
+                scan.frenchness += term.frenchness
+                kind = term.kind
+                if kind == "street":
+                    end = read_street(
+                        sentence, lexemes, Lexeme(kind, term.value, start, end), self._gazetteer
+                    )
+                elif kind == "article":
+                    if self._is_counted(words, end):
+                        lexemes.append(Lexeme("number", 1.0, start, end))
+                elif kind != "filler":
+                    lexemes.append(Lexeme(kind, term.value, start, end))
+            else:
+                end = start + 1
+                if typed[start][0] in _DIGITS or typed[start][0] == "$":
+                    lexemes.append(read_digits(words[start], start))
+                elif _MLS_NUMBER.fullmatch(words[start]):
+                    lexemes.append(Lexeme("listing_id", typed[start].upper(), start, end))
+                else:
+                    unknown.append(Lexeme("unknown", None, start, end))
+                    lexemes.append(unknown[-1])
+            start = end
+        lexemes += PADDING
+        return scan, unknown
+
+    def _is_counted(self, words: list[str], start: int) -> bool:
+        """Whether the "un" or "une" before this word is a number."""
+        phrase = self._vocabulary.phrases.match(words, start)
+        if phrase and phrase[1].value == "exact":
+            phrase = self._vocabulary.phrases.match(words, phrase[0])
+        return phrase is not None and (
+            phrase[1].kind in ("half", "or")
+            or phrase[1].value in ("bedrooms", "bathrooms", "powder_rooms", "km")
+        )
+
+    def _correct_words(self, scan: Scan, unknown: list[Lexeme]) -> bool:
+        """Respells the unknown words that are a slip away from a known one, and says if there were any."""
+        sentence, corrected = scan.sentence, False
+        for lexeme in unknown[:_MAX_GUESSES]:
+            word = sentence.words[lexeme.start]
+            if lexeme.kind != "unknown" or word in self._vocabulary.words:
+                continue
+            if (known := self._vocabulary.correct(word)) and not sentence.is_name(lexeme.start):
+                sentence.words[lexeme.start], corrected = known, True
+        return corrected

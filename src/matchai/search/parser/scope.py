@@ -1,0 +1,123 @@
+"""How far a negation, an indifference or an aside reaches: "sans piscine ni foyer, garage"."""
+
+from typing import Literal
+
+from matchai.search.parser.lexemes import Lexeme
+from matchai.search.parser.tokens import Sentence
+
+Stance = Literal["yes", "no", "ignore"]
+
+_FAMILY = {"studio": "type", "unknown": "word", "landmark": "word", "station": "word", "lack": "feature"}
+_JOINTS = ("comma", "or", "and")
+_MAX_REACH = 8
+
+
+class Scope:
+    __slots__ = ("_last", "_lexemes", "_opener", "_sentence")
+
+    def __init__(self, sentence: Sentence, lexemes: list[Lexeme]) -> None:
+        self._sentence = sentence
+        self._lexemes = lexemes
+        self._opener: Lexeme | None = None
+        # The index of the last item that the scope covered.
+        self._last: int | None = None
+
+    def open(self, lexeme: Lexeme) -> None:
+        # "Can't live without a garage" asks for one.
+        cancels = self.is_negating and self._sentence.words[lexeme.start] in ("without", "sans")
+        self._opener, self._last = None if cancels else lexeme, None
+
+    def close(self) -> None:
+        self._opener = None
+
+    def pause(self) -> None:
+        """A comma ends an aside or a scope that covers nothing yet. A list goes on."""
+        if self._opener and (self._last is None or self._opener.kind == "aside"):
+            self._opener = None
+
+    def end_aside(self) -> None:
+        if self._opener and self._opener.kind == "aside":
+            self._opener = None
+
+    @property
+    def is_negating(self) -> bool:
+        """Whether a negation still waits for what it denies."""
+        return self._opener is not None and self._last is None and self._opener.kind == "negation"
+
+    def stance(self, index: int) -> Stance:
+        """Whether the item at a lexeme is wanted, refused, or neither."""
+        lexemes = self._lexemes
+        following = lexemes[index + 1]
+        if following.kind == "indifference_after" or following.kind == "negation_after":
+            if lexemes[index].kind != "place" or following.kind == "negation_after":
+                self._opener = None
+                return "no" if following.kind == "negation_after" else "ignore"
+        elif following.kind == "indifference" and lexemes[index].kind == "feature":
+            if lexemes[index + 2].kind in ("comma", "stop") and lexemes[index + 2].start - following.end < 1:
+                return "ignore"
+        if self._opener is None:
+            return "yes"
+        opener, stance = self._opener, self._covered(self._opener, index)
+        self._opener, self._last = (None if stance == "yes" else opener), index
+        return stance
+
+    def _covered(self, opener: Lexeme, index: int) -> Stance:
+        item = self._lexemes[index]
+        if opener.kind == "aside":
+            return "ignore" if self._is_in_aside(index) else "yes"
+        stance: Stance = "no" if opener.kind == "negation" else "ignore"
+        if item.kind == "place" and stance == "ignore":
+            return "yes"
+        if self._last is None:
+            return stance if item.start - opener.end <= _MAX_REACH else "yes"
+        last = self._lexemes[self._last]
+        if _family(last) == "word" and last.end == item.start:
+            # "No shared yard" refuses one kind of yard, and "no smoking Laval" is two things.
+            return {"word": stance, "feature": "ignore"}.get(_family(item), "yes")  # type: ignore[return-value]
+        return stance if self._is_listed_after(opener, self._last, index) else "yes"
+
+    def _is_in_aside(self, index: int) -> bool:
+        if self._last is None:
+            return True
+        last, item = self._lexemes[self._last], self._lexemes[index]
+        turns = {"to", "pour", "for", "et", "and", "vers"} & set(self._sentence.words[last.end : item.start])
+        return last.kind != "place" and not turns
+
+    def _is_listed_after(self, opener: Lexeme, last_index: int, index: int) -> bool:
+        last, item = self._lexemes[last_index], self._lexemes[index]
+        if index - last_index > 4:
+            return False
+        between = [lexeme.kind for lexeme in self._lexemes[last_index + 1 : index]]
+        joints = [kind for kind in between if kind != "at"]
+        families = {_family(last), _family(item)}
+        if not joints:
+            return len(families) == 1 and "/" in self._sentence.gap(item.start)
+        if not set(joints) <= set(_JOINTS):
+            return False
+        if joints[-1] == "or":
+            return len(families) == 1 or "place" not in families
+        if len(families) > 1:
+            return False
+        if joints[-1] == "and":
+            # "No pool and a garage" starts anew.
+            return (
+                self._sentence.words[item.start - 1] not in ("a", "an", "un", "une") or item.kind == "place"
+            )
+        if "at" in between:
+            return False
+        return (opener.value == "except" and item.kind != "feature") or self._list_goes_on(index)
+
+    def _list_goes_on(self, index: int) -> bool:
+        """Whether an item after a comma is in the middle of "a, b or c"."""
+        lexemes = self._lexemes
+        for joint in range(index + 1, min(index + 12, len(lexemes) - 2), 2):
+            kind = lexemes[joint].kind
+            if kind != "comma" or lexemes[joint + 1].kind == "or":
+                return kind in ("or", "comma") or self._sentence.word(lexemes[joint].start) in ("ni", "nor")
+            if _family(lexemes[joint + 1]) != _family(lexemes[index]):
+                break
+        return False
+
+
+def _family(lexeme: Lexeme) -> str:
+    return _FAMILY.get(lexeme.kind, lexeme.kind)

@@ -1,0 +1,69 @@
+"""Cuts a sentence into words, numbers and the punctuation that matters."""
+
+import re
+import unicodedata
+from functools import cached_property
+
+from matchai.listings.text import fold
+
+_TOKEN = re.compile(
+    r"""
+    [^\W\d_½²]++(?:(?![0-9²])|[2²]\b)                       # a word, pi2, m²
+    | [A-Za-z][0-9][A-Za-z](?:\ ?[0-9][A-Za-z][0-9])?\b     # a postal code
+    | [A-Za-z]{1,2}[0-9]{6,9}\b                             # an MLS number
+    | [^\W\d_½²]++
+    | [0-9]{3,4}-[0-9]{2,3}-[0-9]{2,4}\b                    # a telephone number or a date
+    | [0-9]++(?i:i?[eè]me|[eè]re|er?|re|st|nd|rd|th|['’]?s)\b  # 12e, 3rd, 1990s
+    | (?:(?<![0-9kK])\$)?
+      (?: [0-9]{1,3}(?:[\ ,.'\u00a0\u202f][0-9]{3}(?![0-9])){1,4}(?![kK]\b)(?:[.,][0-9]{2}\b)?
+        | [0-9]++(?:[.,][0-9]{1,3}(?![0-9½]))? )
+    | [-–—](?=\s*+[0-9$]|\s) | (?<=[0-9])/(?=[0-9])
+    | (?:(?<=\w{4})|(?<=[0-9$kK]))(?<![Bb]oul|[Bb]lvd|prox|appt|bdrm)\.(?!\S)   # not an abbreviation's dot
+    | [½$%+<>≤≥~±&@,;!?()\n]
+    """,
+    re.VERBOSE,
+)
+_HALF = re.compile(r"1 ?[/⁄] ?2(?![0-9])")
+
+
+class Sentence:
+    """The tokens of a text, as typed and folded."""
+
+    def __init__(self, text: str) -> None:
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text)
+        self._text = _HALF.sub("½", text) if "/" in text or "⁄" in text else text
+        self.typed: list[str] = _TOKEN.findall(self._text)
+        self.words = fold("\t".join(self.typed)).split("\t") if self.typed else []
+
+    def quote(self, start: int, end: int) -> str:
+        """These tokens as they were typed."""
+        if end - start == 1:
+            return self.typed[start]
+        return self._text[self._spans[start][0] : self._spans[end - 1][1]]
+
+    def gap(self, index: int) -> str:
+        """What was typed between a token and the one before it."""
+        if not 0 < index < len(self.typed):
+            return " "
+        return self._text[self._spans[index - 1][1] : self._spans[index][0]]
+
+    def word(self, index: int) -> str:
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def is_name(self, index: int) -> bool:
+        """Whether a token has a capital that neither a sentence's start nor the writer's style explains."""
+        return (
+            0 < index < len(self.typed)
+            and self.typed[index].istitle()
+            and self.typed[index - 1] not in ".!?\n"
+            and self._has_lower_case_words
+        )
+
+    @cached_property
+    def _has_lower_case_words(self) -> bool:
+        return any(token.islower() for token in self.typed)
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        return [match.span() for match in _TOKEN.finditer(self._text)]
