@@ -1,5 +1,6 @@
 import asyncio
 import signal
+import time
 from contextlib import contextmanager, suppress
 
 import pytest
@@ -56,6 +57,15 @@ async def test_calls_are_counted_locally_and_sessions_refused_until_redis_is_bac
             await asyncio.sleep(0.05)
             with suppress(UnavailableError):
                 session = await state.find_session("s")
+        await state.ping()
         assert session == ("", 100)
         assert not await state.count_call("a", 600, 0)
         assert await state.count_call("b", 600, 0)
+
+
+async def test_a_stall_of_our_own_event_loop_is_not_taken_for_an_outage(tmp_path, redis, opened, caplog):
+    state = opened(Settings(data=str(tmp_path), redis_url=redis.new_database()))
+    asyncio.get_running_loop().call_soon(time.sleep, 0.7)
+    assert await state.count_call("a", 600, 0)
+    assert await state.find_session("s") is None
+    assert "unavailable" not in caplog.text

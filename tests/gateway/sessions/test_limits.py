@@ -50,7 +50,7 @@ async def serving(state, *tools, **gateway):
     settings, access = Settings(gateway=Gateway(**gateway)), AnyKey()
     server = Server(info={}, instructions="", toolbox=FixedToolbox(tools), dynamic=True)
     endpoint = SessionEndpoint(server, state, settings, access)
-    door = FrontDoor(endpoint, settings, lambda host: False)
+    door = FrontDoor(endpoint, settings, lambda host: False, shortcuts={})
     web = uvicorn.Server(uvicorn.Config(door, lifespan="off", log_config=None))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

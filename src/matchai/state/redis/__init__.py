@@ -98,7 +98,7 @@ class RedisState:
                 yield fields[b"data"]
 
     async def ping(self) -> None:
-        await self._link.send("PING")
+        await self._link.run("ping")
 
     async def aclose(self) -> None:
         await self._link.aclose()

@@ -17,6 +17,29 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 0.25
 _CONNECTIONS = 32
 _FAILURES = (RedisError, OSError)
+_STEPS = 20
+
+
+class _Patience:
+    """A timeout that runs out step by step, so that a stall of our own event loop is not blamed on Redis."""
+
+    def __init__(self, seconds: float) -> None:
+        self._step_seconds = seconds / _STEPS
+        self._timeout = asyncio.timeout(None)
+
+    async def __aenter__(self) -> None:
+        await self._timeout.__aenter__()
+        self._step(_STEPS)
+
+    async def __aexit__(self, *failure: Any) -> None:
+        self._timer.cancel()
+        await self._timeout.__aexit__(*failure)
+
+    def _step(self, left: int) -> None:
+        if left:
+            self._timer = asyncio.get_running_loop().call_later(self._step_seconds, self._step, left - 1)
+        else:
+            self._timeout.reschedule(0)
 
 
 class Link:
@@ -55,7 +78,7 @@ class Link:
 
     async def _execute(self, command: tuple[object, ...], seconds: float) -> Any:
         client: Any = self._client
-        async with asyncio.timeout(seconds):
+        async with _Patience(seconds):
             try:
                 return await client.execute_command(*command)
             except NoScriptError:

@@ -135,4 +135,7 @@ function operations.claim_events(id, stream, after)
     return claimed
 end
 
+-- Unlike PING, it fails for a user who may not run scripts.
+function operations.ping() end
+
 return operations[ARGV[1]](unpack(ARGV, 2))
