@@ -76,6 +76,8 @@ class DomainReader:
             # Odoo 14 would drop the condition and match everything.
             if not step.searchable:
                 raise ToolError(f"`{step.name}` is computed when read, so Odoo cannot search on it.")
+        if field.name == "display_name":
+            (await self._schema.behind(fields[-2]) if len(fields) > 1 else model).require_name_search()
         if field.type == "binary" and not (operator in ("=", "!=") and value in (False, None)):
             raise ToolError(f"`{path}` is a binary field. It can only be compared with false.")
         if operator in _NESTED:
@@ -84,7 +86,7 @@ class DomainReader:
             if type(value) not in (str, int):
                 raise ToolError(f"`{operator}` takes text, not {quoted(value)}.")
             if field.relation:
-                await self._schema.behind(field)
+                (await self._schema.behind(field)).require_name_search()
             value = str(value)
         elif operator in _LISTS:
             values = value if isinstance(value, list) else [value]
@@ -108,7 +110,7 @@ class DomainReader:
             return value
         if isinstance(value, str) and not value.isdecimal():
             # Odoo compares text with the names of the related records.
-            await self._schema.behind(field)
+            (await self._schema.behind(field)).require_name_search()
             return value
         raise ToolError(f"Compare `{field.name}` with an id, as a number, or match its name with `ilike`.")
 

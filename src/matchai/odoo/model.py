@@ -62,6 +62,9 @@ class Model:
         self._hidden: dict[str, bool] = {}
         for key, field in fields.items():
             field.name = key
+        if name == "res.partner" and "display_name" in fields:
+            # It lists the e-mail and tax number too, but shows them only for context keys that we refuse.
+            fields["display_name"].depends = ["name"]
         self.fields = {key: field for key, field in fields.items() if not self.hides(key)}
         # What the schema has since followed into other models: whether each such field may be used.
         self.verdicts: dict[str, bool] = {}
@@ -73,6 +76,16 @@ class Model:
             raise denied(f"The field `{name}` of `{self.name}`")
         hint = did_you_mean(name, ((field.name, field.string) for field in self.fields.values()))
         raise ToolError(f"`{self.name}` has no field {quoted(name)} that this Odoo user can see.{hint}")
+
+    def require_name_search(self) -> None:
+        """Odoo matches a name against fields that it does not list, such as a contact's tax number."""
+        self.field("display_name")
+        texts = (name for name, field in self.all_fields.items() if field.type == "char")
+        if any(self._policy.denies_field(self.name, name) for name in texts):
+            raise ToolError(
+                f"A name search of `{self.name}` could match fields that the gateway's policy denies. "
+                "Put a condition on one of its fields instead, such as `name`."
+            )
 
     def hides(self, name: str) -> bool:
         """Also answers for a field that Odoo does not show this user, which another may still mirror."""

@@ -30,7 +30,7 @@ _PLAIN_MODELS = {"ir.attachment", "ir.model", "ir.module.module", "ir.module.cat
 _SECRET_FIELDS = _any_of(
     """*:uuid *:*signup_url *:*invitation_url *:*invitation_link *:*invite_url *:*kiosk_url *:share_link
     *:sharing_url *:self_ordering_url *:survey_start_url hr.employee*:barcode
-    ir.attachment:index_content ir.attachment:store_fname"""
+    ir.attachment:index_content"""
 )
 # Changing one of these runs code or grants rights.
 _POWERFUL_MODELS = _any_of(
@@ -84,7 +84,11 @@ class Policy:
         """`suspect` says that its name, or what it is computed from, points to a secret."""
         name = f"{model}:{field}"
         secret = suspect or _SECRET_FIELDS.match(name)
-        return bool(self._denies_field(name) or (secret and not self._allows_field(name)))
+        return self.denies_field(model, field) or bool(secret and not self._allows_field(name))
+
+    def denies_field(self, model: str, field: str) -> bool:
+        """Whether the operator hid it. Unlike a secret, it may be among those that name a record."""
+        return bool(self._denies_field(f"{model}:{field}"))
 
     def visible_rows(self, model: str) -> list[object]:
         """The conditions that every search of this model must include."""

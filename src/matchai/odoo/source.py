@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from matchai.errors import ToolError, UnavailableError, UsageError
+from matchai.odoo.faults import RefusedError
 from matchai.odoo.instance import Instance
 from matchai.odoo.tools.describing import describe_fields, list_models
 from matchai.odoo.tools.grouping import read_group
@@ -28,25 +29,19 @@ class OdooSource:
 
     async def check(self) -> str:
         odoo, writable = self._odoo, self._settings.writable_models
-        # A misspelt name in `deny` would protect nothing.
-        named = [name for name in self._settings.deny if ":" in name and "*" not in name]
         try:
             connection = await odoo.client.connection.get()
             readable = await odoo.schema.labels.get()
             for name in writable:
                 await odoo.schema.model(name)
-            for name in named:
-                model_name, _, field = name.partition(":")
-                if not odoo.policy.hides_model(model_name):
-                    model = await odoo.schema.model(model_name)
-                    if field not in model.all_fields:
-                        model.field(field)
+            idle = [name for name in self._settings.deny if "*" not in name and not await self._exists(name)]
         except (ToolError, UnavailableError) as error:
             raise UsageError(f"{self._settings.url}: {error}") from None
         major, minor = connection.version
         return (
             f"Odoo {major}.{minor} over {'/jsonrpc' if connection.uid else 'JSON-2'}, "
             f"{len(readable)} models readable, writable: {', '.join(writable) or 'none'}"
+            + (f"; check the spelling in deny, which matches nothing with: {', '.join(idle)}" if idle else "")
         )
 
     @property
@@ -55,3 +50,11 @@ class OdooSource:
 
     async def aclose(self) -> None:
         await self._odoo.client.link.aclose()
+
+    async def _exists(self, name: str) -> bool:
+        model, _, field = name.partition(":")
+        try:
+            fields = await self._odoo.client.call(model, "fields_get", attributes=["type"])
+        except RefusedError:
+            return False
+        return not field or field in fields

@@ -139,7 +139,7 @@ def search_count(odoo: Instance) -> Tool:
 def name_search(odoo: Instance) -> Tool:
     async def run(args: NameSearch, caller: Caller) -> Json:
         selection = await odoo.select(args.model, args.domain, args.context)
-        await odoo.schema.field(selection.model, "display_name")
+        selection.model.require_name_search()
         pairs = await odoo.query(selection, "name_search", name=args.name, limit=args.limit + 1)
         records, _ = fit([{"id": id, "display_name": name} for id, name in pairs[: args.limit]], odoo.budget)
         if len(records) == len(pairs):
@@ -172,16 +172,14 @@ async def _fields(schema: Schema, model: Model, asked: list[str]) -> list[Field]
 async def _default_fields(schema: Schema, model: Model) -> list[Field]:
     """The usual fields, then the model's own short ones: required and custom first."""
     usual = [model.fields[name] for name in _USUAL_FIELDS if name in model.fields]
-    others = [
-        field
-        for field in model.fields.values()
-        if field.type in _SHORT_TYPES and not field.readonly and field.name not in (*_USUAL_FIELDS, "id")
-    ]
+    own = (field for field in model.fields.values() if field.store and not field.readonly)
+    others = [field for field in own if field.type in _SHORT_TYPES and field.name not in _USUAL_FIELDS]
     others.sort(key=lambda field: (not field.required, not field.name.startswith("x_"), field.type != "char"))
     chosen: list[Field] = []
     for field in usual + others:
-        # A field that is computed when read can be slow, or forbidden to this user.
-        if (field.store or field.name == "display_name") and await schema.permits(model, field.name):
+        # A field that is neither stored nor inherited can be slow, or forbidden to this user.
+        plain = field.store or field.name == "display_name" or field.mirrored[1:] == [field.name]
+        if plain and await schema.permits(model, field.name):
             chosen.append(field)
             if len(chosen) == DEFAULT_FIELD_COUNT:
                 break
