@@ -1,0 +1,71 @@
+"""Cells that only make sense together: a value and its unit, the parts of a street, a photo and its kind."""
+
+from collections.abc import Callable
+from functools import partial
+from os.path import commonprefix
+
+from matchai.importers.tables.cells import is_blank
+from matchai.importers.tables.layout import Layout
+from matchai.importers.tables.table import ITEM
+from matchai.importers.tables.vocabulary import plain
+
+# Rewrites one cell of a row from others.
+Join = Callable[[list[str]], None]
+
+STREET_PARTS = ("streetNumber", "street", "streetSuffix", "streetDirection", "unitNumber")
+_UNITS = {"areaUnit": "areaSqft", "lotAreaUnit": "lotAreaSqft", "feePeriod": "monthlyFees"}
+_PUBLIC_PHOTOS = {"photoKind": ("photo", "image"), "photoAudience": ("public", "idx")}
+# The fields that are read only as part of another.
+JOINED = {*STREET_PARTS, *_UNITS, *_PUBLIC_PHOTOS, "priceUnit"} - {"street"}
+
+
+def joins(layout: Layout) -> list[Join]:
+    found: list[Join] = []
+    units = _UNITS | {"priceUnit": "rent" if layout.columns("rent") else "price"}
+    for unit_field, field in units.items():
+        for column in layout.columns(field) if layout.columns(unit_field) else ():
+            unit = max(
+                layout.columns(unit_field), key=lambda unit: len(commonprefix([unit.name, column.name]))
+            )
+            found.append(partial(_add_unit, column.index, unit.index))
+    for field, allowed in _PUBLIC_PHOTOS.items():
+        for kinds in layout.columns(field):
+            found += [
+                partial(_keep_photos, photos.index, kinds.index, allowed)
+                for photos in layout.columns("photos")
+            ]
+    parts = {field: column.index for field in STREET_PARTS for column in layout.columns(field)}
+    if parts:
+        whole = layout.columns("address") or layout.columns("street")
+        found.append(partial(_compose_street, whole[0].index, parts))
+    return found
+
+
+def _add_unit(value: int, unit: int, cells: list[str]) -> None:
+    if cells[value][-1:].isdigit() and not is_blank(cells[value]) and not is_blank(cells[unit]):
+        cells[value] = f"{cells[value]} /{plain(cells[unit])}"
+
+
+def _keep_photos(links: int, kinds: int, allowed: tuple[str, ...], cells: list[str]) -> None:
+    if cells[kinds]:
+        pairs = zip(cells[links].split(ITEM), map(plain, cells[kinds].split(ITEM)), strict=False)
+        cells[links] = " ".join(link for link, kind in pairs if not kind or _shows(kind, allowed))
+
+
+def _shows(kind: str, allowed: tuple[str, ...]) -> bool:
+    return any(word in kind for word in allowed) and not kind.startswith(("agent", "office"))
+
+
+def _compose_street(whole: int, parts: dict[str, int], cells: list[str]) -> None:
+    number, name, suffix, direction, unit = (
+        "" if (index := parts.get(field)) is None or is_blank(cell := cells[index].strip()) else cell
+        for field in STREET_PARTS
+    )
+    street = "" if is_blank(cells[whole].strip()) else cells[whole].strip()
+    if whole == parts.get("street") or not street:
+        street = " ".join(filter(None, (name, suffix, direction))) if name else ""
+    if street and number and number not in street.replace(",", " ").replace("-", " ").split():
+        street = f"{number} {street}"
+    if street[:1].isdigit() and unit and unit not in street:
+        street = f"{unit}-{street}"
+    cells[whole] = street

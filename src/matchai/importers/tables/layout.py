@@ -1,0 +1,230 @@
+"""Decides which column holds which field: by the operator's word, then by name, then by values alone."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from matchai.errors import UsageError
+from matchai.importers.tables import addresses, dates, money, sizes, terms
+from matchai.importers.tables.cells import Column, Parser
+from matchai.importers.tables.fields import Conventions, bears_out, holds_regions, parser_for
+from matchai.importers.tables.headers import BROKER_FIELDS, Meaning, is_foreign, meanings, ordinal
+from matchai.importers.tables.options import Fixed
+from matchai.importers.tables.survey import Survey
+from matchai.importers.tables.vocabulary import plain, word_set
+from matchai.listings.model import FEATURES
+
+PRICES = ("price", "salePrice", "rent")
+STATUSES = ("status", "isActive", "isSold", "isWithdrawn", "soldOn")
+# Fields that several columns may fill. Where two disagree on a row, the better named wins.
+_SHARED = {
+    *PRICES, *STATUSES, *FEATURES, *BROKER_FIELDS, "transaction", "propertyType", "title", "description", "features",
+    "photos", "areaSqft", "areaUnit", "hideAddress", "showAddress",
+}  # fmt: skip
+_NUMBERED = {"photos", "features", *BROKER_FIELDS}
+# Leaving one of these unread could publish what must not be, or publish it with no price.
+_VITAL = (*PRICES, "status")
+_FRENCH = word_set("french")
+_LAST = 1000
+
+
+@dataclass
+class Source:
+    field: str
+    column: Column
+    parser: Parser
+
+
+class Layout:
+    def __init__(self, survey: Survey, mapping: dict[str, str], fixed: Fixed) -> None:
+        self._survey, self._mapping = survey, mapping
+        self._conventions = Conventions(
+            date_order=fixed.date_order or _date_order(survey.columns),
+            area_units=fixed.area_units,
+            is_french=any(not _FRENCH.isdisjoint(column.label.split()) for column in survey.columns),
+        )
+        # The best named first.
+        self.sources: list[Source] = []
+        self._assumptions: list[str] = []
+        self._refuted: list[tuple[str, Column]] = []
+        for column in survey.columns:
+            for name in (name for name, wanted in mapping.items() if wanted == column.name and wanted):
+                self._take(name, column)
+        self._match_names()
+        self._match_values()
+        self._drop_misleading()
+        self._conventions.has_city = bool(self.columns("city")) or "city" in fixed.values
+        for source in self.sources:
+            if source.field in ("address", "street"):
+                source.parser = parser_for(source.field, source.column, self._conventions)
+
+    def columns(self, *fields: str) -> list[Column]:
+        return [source.column for source in self.sources if source.field in fields]
+
+    def assumed(self) -> list[str]:
+        texts = [*self._assumptions, *(source.parser.assumption for source in self.sources)]
+        return [text for text in dict.fromkeys(texts) if text]
+
+    def _unused(self) -> list[Column]:
+        used = {source.column.index for source in self.sources}
+        return [column for column in self._survey.columns if column.index not in used]
+
+    def describes_listings(self) -> bool:
+        """A list of clients has addresses too."""
+        telling = (
+            *PRICES,
+            "propertyType",
+            "bedrooms",
+            "rooms",
+            "mlsNumber",
+            "areaSqft",
+            "title",
+            "description",
+        )
+        return bool(self.columns(*telling)) and len(self.sources) > 1
+
+    def raise_questions(self) -> None:
+        """Stops the import if something about the whole sheet is in doubt."""
+        questions = [source.parser.question for source in self.sources if source.parser.question]
+        for name, column in self._refuted:
+            if name in _VITAL and not self.columns(*(PRICES if name in PRICES else [name])):
+                questions.append(
+                    f"“{column.name}” does not read as {name}: it holds “{column.values[0][:40]}”. "
+                    f"Name the right column with --map {name}=COLUMN, or go without it with --map {name}=."
+                )
+        if not questions and not self.columns(*PRICES) and self._mapping.keys().isdisjoint(PRICES):
+            questions += [
+                f"No column is named as a price. If “{column.name}” is one, add --map 'price={column.name}'. "
+                "To import without prices, add --map price=."
+                for column in self._unused()
+                if _holds_money(column)
+            ][:1]
+        if questions:
+            raise UsageError("\n".join(dict.fromkeys(questions)))
+
+    def _take(self, name: str, column: Column) -> None:
+        self.sources.append(Source(name, column, parser_for(name, column, self._conventions)))
+
+    def _is_open(self, name: str) -> bool:
+        is_declined = name in PRICES and self._mapping.get("price") == ""
+        return name not in self._mapping and not is_declined and not self.columns(name)
+
+    def _match_names(self) -> None:
+        candidates = [(meaning, column) for column in self._unused() for meaning in _meanings_of(column)]
+        candidates.sort(key=lambda pair: (pair[0].vague, _rank(*pair), -len(set(pair[1].values))))
+        used: set[int] = set()
+        for meaning, column in candidates:
+            name = meaning.field
+            is_shared = name in _SHARED and name not in self._mapping and self.columns(name)
+            adds_to_others = not meaning.vague or name in ("status", "transaction", "propertyType")
+            if column.index in used or not (self._is_open(name) or (is_shared and adds_to_others)):
+                continue
+            if ordinal(column.name) > 1 and name not in _NUMBERED:
+                continue
+            parser = parser_for(name, column, self._conventions)
+            if bears_out(name, column, parser, meaning.vague):
+                self.sources.append(Source(name, column, parser))
+                used.add(column.index)
+            elif not meaning.vague:
+                self._refuted.append((name, column))
+        self._refuted = [(name, column) for name, column in self._refuted if column.index not in used]
+
+    def _match_values(self) -> None:
+        """A column of any name may say what is sold, whether it still is, and how many bedrooms it has."""
+        for column in self._unused():
+            said = Counter(plain(value) for value in column.values[:500] if len(value) < 40)
+            states = {phrase: terms.STATUSES.meaning.get(phrase) for phrase in said}
+            known = sum(count for phrase, count in said.items() if states[phrase])
+            if not known or known < 0.7 * len(column.values[:500]) or is_foreign(column.name):
+                continue
+            if "status" not in self._mapping and _says_off_market(column, states):
+                self._take("status", column)
+                self._assumptions.append(f"Going by its values, “{column.name}” is a status.")
+            elif self._is_open("transaction") and all(map(terms.OFFERS.within, said)):
+                self._take("transaction", column)
+        if self._is_open("bedrooms") and (texts := self.columns("description", "title")):
+            for column in self._unused():
+                if _agrees_on_bedrooms(column, texts, self._survey.rows):
+                    self._take("bedrooms", column)
+                    self._assumptions.append(
+                        f"“{column.name}” is the number of bedrooms, as the listings' texts agree."
+                    )
+                    break
+
+    def _drop_misleading(self) -> None:
+        for source in list(self.sources):
+            if source.field not in self._mapping and self._misleads(source):
+                self.sources.remove(source)
+
+    def _misleads(self, source: Source) -> bool:
+        match source.field:
+            case "salePrice":
+                # Beside an asking price, it is what the buyer paid.
+                return any(column.values and not money.is_rate(column) for column in self.columns("price"))
+            case "soldOn":
+                # Beside a status, it may be about an earlier sale.
+                return bool(self.columns("status"))
+            case "photos" if "." in source.column.name and source.column is not self.columns("photos")[0]:
+                # Deep in a JSON row, it is the same photos in another size, or a link to a page of them.
+                return "[]" in self.columns("photos")[0].name
+            case "streetNumber" | "streetSuffix" | "streetDirection" | "unitNumber":
+                return not self.columns("street", "address")
+        return False
+
+
+def _meanings_of(column: Column) -> list[Meaning]:
+    """What its name suggests, and for a "city", what such columns often hold instead."""
+    found = meanings(column.name)
+    if found and found[0].field == "city" and not found[0].vague and column.values:
+        if holds_regions(column):
+            return [Meaning(_LAST, "region")]
+        if 2 * sum(map(addresses.is_numbered_street, column.values)) > len(column.values):
+            return [Meaning(_LAST, "address")]
+    return found
+
+
+def _rank(meaning: Meaning, column: Column) -> int:
+    # The brokerage's own address is the same on every row.
+    is_constant = meaning.field == "address" and len(set(column.values)) * 3 <= len(column.values)
+    is_last_resort = is_constant or not column.values or (meaning.field in PRICES and money.is_rate(column))
+    return meaning.rank + _LAST * is_last_resort
+
+
+def _date_order(columns: list[Column]) -> str | None:
+    past = [
+        column for column in columns if {"listedAt", "updatedAt"} & {m.field for m in meanings(column.name)}
+    ]
+    return dates.evident_order(
+        (value for column in columns for value in column.values if len(value) < 200),
+        (value for column in past for value in column.values),
+    )
+
+
+def _says_off_market(column: Column, states: dict[str, str | None]) -> bool:
+    """A plex's units are "loués" and its garage "non disponible" while it is very much for sale."""
+    if meanings(column.name) or re.search("occup|loge|unit|locat|tenan", column.label):
+        return False
+    found = set(states.values()) - {None}
+    return "sold" in found or ("published" in found and len(found) > 1)
+
+
+def _holds_money(column: Column) -> bool:
+    amounts = [
+        value
+        for value in column.values
+        if re.fullmatch(r"\$ ?\d.{2,20}|\d.{2,14}\$.{0,8}|\d{3,4}[059]00", value)
+    ]
+    return bool(amounts) and len(amounts) > 0.7 * len(column.values) and not is_foreign(column.name)
+
+
+def _agrees_on_bedrooms(column: Column, texts: list[Column], rows: list[list[str]]) -> bool:
+    if not column.values or not all(len(value) == 1 and value.isdecimal() for value in column.values):
+        return False
+    stated, agreed = Counter[int](), Counter[int]()
+    for row in rows[:500]:
+        count = sizes.bedrooms_in_text(" ".join(row[text.index] for text in texts))
+        if count and row[column.index].isdecimal():
+            stated[count] += 1
+            agreed[count] += int(row[column.index]) == count
+    common = [count for count, times in stated.items() if times >= 5]
+    return len(common) > 1 and all(agreed[count] >= 0.7 * stated[count] for count in common)

@@ -1,0 +1,167 @@
+"""Sale or rent, a whole price or a rate: settled from what the row says, then from what the file shows."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from matchai.errors import UsageError
+from matchai.importers.tables.cells import Facts
+from matchai.importers.tables.money import Price
+from matchai.importers.tables.terms import TRANSACTIONS
+from matchai.importers.tables.vocabulary import plain
+
+# Nothing is let or sold whole for less than _RATES, no home is let for _SALES a month, and next to nothing
+# is sold for less than _LEAST_SALE.
+_RATES, _LEAST_SALE, _SALES, _NEVER_A_RENT = 100, 5_000, 50_000, 250_000
+# A file is mixed when more than this share of its prices is of the other size.
+_STRAYS = 0.05
+_NOT_HOMES = ("commercial", "land", "farm")
+_NOUNS = {"sale": "for sale", "rent": "for rent"}
+
+Doubt = Callable[[str | None, str], None]
+
+
+@dataclass
+class Pricing:
+    """What a row is taken for when it does not say, by the size of its price."""
+
+    when_large: str | None
+    when_small: str | None
+    when_unpriced: str | None
+    assumption: str | None = None
+    # How many amounts were taken for a rate per square foot.
+    rates: int = 0
+
+    @classmethod
+    def from_evidence(cls, sample: list[Facts], names: list[str], fixed: str | None) -> "Pricing":
+        """`names` are the sheet's caption and name and the file's name, the nearest to the rows first."""
+        if fixed:
+            return cls(fixed, fixed, fixed)
+        silent = [facts for facts in sample if not _stated(facts)[0]]
+        amounts = [
+            price.amount for facts in silent if (price := facts.get("asked")) and price.amount >= _RATES
+        ]
+        large = sum(amount >= _SALES for amount in amounts) / len(amounts) if amounts else None
+        small = sum(amount < _LEAST_SALE for amount in amounts) / len(amounts) if amounts else 0
+        told, reason = _told_by_words(sample, names)
+        if not silent:
+            return cls("sale", None, told)
+        if large and small <= _STRAYS:
+            return cls(
+                "sale",
+                "sale",
+                "sale",
+                "The listings are for sale, going by their prices (--set transaction).",
+            )
+        if large and large > _STRAYS:
+            has_rents = told == "rent" or any(
+                _stated(facts)[0] == "rent" or facts.get("suggested") == "rent" for facts in sample
+            )
+            assumption = f"Where a row does not say, a price of {_SALES:,} $ or more is a sale's"
+            assumption += f", and one under {_LEAST_SALE:,} $ a monthly rent." if has_rents else "."
+            return cls("sale", "rent" if has_rents else None, None, assumption)
+        if told == "rent" or (told == "sale" and small < 0.5):
+            return cls(
+                told, told, told, f"The listings are {_NOUNS[told]}, going by {reason} (--set transaction)."
+            )
+        if amounts and 2 * sum("suggested" not in facts for facts in silent) > len(sample):
+            raise UsageError(
+                "Nothing in the file says whether its prices are rents or sale prices. "
+                "Add --set transaction=rent or --set transaction=sale."
+            )
+        return cls("sale", None, None)
+
+    def settle(self, facts: Facts, doubt: Doubt) -> None:
+        transaction, price = _stated(facts)
+        transaction = transaction or self._likely(facts.get("suggested"), price)
+        if transaction:
+            facts["transaction"] = transaction
+        if price is None:
+            return
+        wording = price.wording
+        if "fixed_price_unit" in facts and not (wording.per_area or wording.period):
+            facts["price"], facts["price_unit"] = price.amount, facts["fixed_price_unit"]
+            return
+        per_area = wording.per_area
+        if price.amount < _RATES and not per_area and _may_be_rate(facts, transaction, price):
+            per_area = "sqft"
+            self.rates += 1
+        if fault := _fault(facts, transaction, price, per_area):
+            doubt(price.column, f"{price.amount:,} {fault}, so the price was left out.")
+            return
+        facts["price"] = price.amount
+        if per_area:
+            facts["price_unit"] = f"{per_area}_{wording.period}" if wording.period else per_area
+        elif wording.period not in (None, "month"):
+            facts["price_unit"] = wording.period
+        if wording.currency:
+            facts["currency"] = wording.currency
+        if wording.taxes_extra:
+            facts["taxes_extra"] = True
+
+    def assumptions(self) -> list[str]:
+        rates = f"{self.rates:,} amounts under {_RATES} $, for land or commercial space, are rates per square foot."
+        return [text for text in (self.assumption, self.rates and rates) if text]
+
+    def _likely(self, suggested: str | None, price: Price | None) -> str | None:
+        if price is None or price.amount < _RATES:
+            return suggested or self.when_unpriced
+        if price.amount >= _SALES:
+            return "sale" if suggested == "sale" else self.when_large
+        if price.amount < _LEAST_SALE:
+            return "rent" if suggested == "rent" else self.when_small
+        return suggested or self.when_unpriced
+
+
+def _stated(facts: Facts) -> tuple[str | None, Price | None]:
+    """The transaction that the row itself names, and the price that goes with it."""
+    transaction = facts.get("transaction") or facts.get("offered")
+    price, rent = facts.get("asked"), facts.get("rent")
+    # Beside a sale price, a rent may be what the tenant pays.
+    if rent and (transaction == "rent" or not (transaction or price)):
+        return "rent", rent
+    return transaction or (
+        price and (price.transaction or ("sale" if rent and price.amount >= _SALES else None))
+    ), price
+
+
+def _told_by_words(sample: list[Facts], names: list[str]) -> tuple[str | None, str]:
+    for name in names:
+        if found := TRANSACTIONS.only(plain(name)):
+            return found, f"the name “{name[:60]}”"
+    votes = Counter(filter(None, (_stated(facts)[0] or facts.get("suggested") for facts in sample)))
+    for found, count in votes.most_common(1):
+        if count >= 0.9 * votes.total() and count >= _STRAYS * len(sample):
+            return found, "the rows that say so"
+    return None, ""
+
+
+def _may_be_rate(facts: Facts, transaction: str | None, price: Price) -> bool:
+    """Commercial space is let, and bare land is sold, by the square foot."""
+    kind = facts.get("property_type")
+    if transaction == "rent":
+        return kind == "commercial" and price.wording.period in (None, "year")
+    is_bare = kind is None and "lot_area_sqft" in facts and facts.keys().isdisjoint(("bedrooms", "area_sqft"))
+    return (
+        transaction == "sale"
+        and (kind == "land" or is_bare)
+        and facts.get("lot_area_sqft", _SALES) * price.amount >= _LEAST_SALE
+    )
+
+
+def _fault(facts: Facts, transaction: str | None, price: Price, per_area: str | None) -> str | None:
+    amount, period = price.amount, price.wording.period
+    if "other_currency" in facts:
+        return "is not in Canadian or US dollars"
+    if transaction is None:
+        return "could be a rent or a sale price"
+    if transaction == "sale" and price.transaction == "rent":
+        return "is written as a rent, yet the row is for sale"
+    if per_area:
+        return "is a rate in a unit that cannot be stored" if period in ("day", "week") else None
+    if transaction == "sale":
+        return "is too low for a sale price" if amount < _LEAST_SALE else None
+    if amount < _RATES and not period and price.transaction is None:
+        return "is too low for a monthly rent"
+    most = _NEVER_A_RENT if facts.get("property_type") in _NOT_HOMES else _SALES
+    return "is too high for a monthly rent" if amount >= most and period != "year" else None

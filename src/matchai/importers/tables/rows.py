@@ -1,0 +1,185 @@
+"""Reads the rows of one sheet into records."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from matchai.errors import UsageError
+from matchai.importers.batch import Findings
+from matchai.importers.tables import terms
+from matchai.importers.tables.assembly import settle_type, to_listing
+from matchai.importers.tables.brokers import Brokers
+from matchai.importers.tables.cells import DOUBT, Facts, quoted
+from matchai.importers.tables.headers import BROKER_FIELDS
+from matchai.importers.tables.joins import JOINED, joins
+from matchai.importers.tables.layout import Layout, Source
+from matchai.importers.tables.options import Fixed
+from matchai.importers.tables.pricing import Pricing
+from matchai.importers.tables.survey import Survey, is_lone
+from matchai.importers.tables.table import Sheet
+from matchai.importers.tables.vocabulary import plain, word_set
+from matchai.listings.model import Record
+
+_TOTALS = word_set("totals")
+_REMEMBERED_CELLS = 8192
+# A row with none of these describes nothing.
+_SUBSTANCE = {"address", "city", "title", "title_fr", "title_en", "description", "id", "mls_number", "source_url",
+              "neighbourhood", "postal_code", "latitude", "property_type", "bedrooms", "hide_address"}  # fmt: skip
+_ROW_COUNTER = re.compile(r"|#|n[o°]?|index|row|ligne|unnamed: \d+", re.IGNORECASE)
+
+
+class SheetReader:
+    """Settles, when it is made, everything that concerns the whole sheet."""
+
+    def __init__(
+        self, sheet: Sheet, survey: Survey, layout: Layout, fixed: Fixed, file_name: str, findings: Findings
+    ) -> None:
+        self._sheet, self._survey, self._findings = sheet, survey, findings
+        self._fixed = dict(fixed.values)
+        self._joins = joins(layout)
+        self._brokers = Brokers(layout.sources, fixed.broker)
+        read = [source for source in layout.sources if source.field not in (*JOINED, *BROKER_FIELDS)]
+        # Later facts replace earlier ones, so a whole address comes first and the best named column last.
+        read = sorted(reversed(read), key=lambda source: source.field not in ("address", "street"))
+        self._cells = [_cell_reader(source) for source in read if source.field != "photos"]
+        self._photos = sorted(_cell_reader(source) for source in read if source.field == "photos")
+        self._has_status = any(source.field == "status" and source.column.values for source in read)
+        self._base = self._defaults(layout)
+        self._skips_first_cell = bool(_ROW_COUNTER.fullmatch(sheet.columns[0]))
+
+        sample = [self._facts(list(cells), lambda _column, _message: None) for cells in survey.rows]
+        names = [name for name in (sheet.name, sheet.caption, file_name) if name]
+        self._pricing = Pricing.from_evidence(sample, names, self._fixed.pop("transaction", None))
+        self._ids_are_in_links = not layout.columns("id", "mlsNumber") and _are_distinct(
+            sample, "number_in_link"
+        )
+        if self._has_status and "status" not in self._base | self._fixed:
+            _check_some_active(sample, layout)
+
+    def records(self) -> Iterator[Record]:
+        findings, width, heading = self._findings, len(self._sheet.columns), Facts()
+        overflows = 0
+        for findings.row, cells in self._sheet.rows():
+            if findings.row == self._survey.cut_row and not is_lone(cells):
+                findings.skip(findings.row, None, "The last row stops short.")
+                findings.damage.append("Its last row stops short.")
+            elif len(cells) > width and any(map(str.strip, cells[width:])):
+                findings.skip(
+                    findings.row, None, "The row has more cells than the header, so they may be shifted."
+                )
+                overflows += 1
+            elif is_lone(cells) and self._survey.rows:
+                heading = self._heading("".join(cells)) or heading
+            else:
+                cells += [""] * (width - len(cells))
+                yield from self._row(cells, heading)
+        if overflows * 10 > self._survey.size:
+            findings.damage.append("Many of its rows have more cells than its header.")
+        findings.assumptions += self._pricing.assumptions()
+
+    def _row(self, cells: list[str], heading: Facts) -> Iterator[Record]:
+        self._findings.row_key = hash(tuple(cells[self._skips_first_cell :]))
+        facts = self._facts(cells, self._doubt)
+        if heading:
+            facts = heading | facts
+        if "id" not in facts and (_SUBSTANCE.isdisjoint(facts) or _is_total(cells)):
+            self._findings.skip(self._findings.row, None, "The row describes no property.")
+            return
+        if (
+            self._has_status
+            and "active" not in facts
+            and "status" not in facts
+            and "status" not in self._fixed
+        ):
+            facts["status"] = "draft"
+            self._doubt(
+                "status", "The row has no status, so it is a draft. --set status=published would show it."
+            )
+        if self._ids_are_in_links and "number_in_link" in facts:
+            facts["id"] = facts["number_in_link"]
+        if self._brokers and (ids := self._brokers.of_row(cells)):
+            facts["professionals"] = ids
+            yield from self._brokers.news
+            self._brokers.news.clear()
+        self._pricing.settle(facts, self._doubt)
+        yield to_listing(facts, self._fixed, self._doubt)
+
+    def _facts(self, cells: list[str], doubt: Callable[[str | None, str], None]) -> Facts:
+        for join in self._joins:
+            join(cells)
+        facts = self._base.copy()
+        for index, name, read in self._cells:
+            if cell := cells[index]:
+                facts |= read(cell)
+                if DOUBT in facts:
+                    doubt(name, facts.pop(DOUBT))
+        if self._photos:
+            links = []
+            for index, name, read in self._photos:
+                found = read(cells[index])
+                links += found.get("photos", ())
+                if DOUBT in found:
+                    doubt(name, found[DOUBT])
+            if links:
+                facts["photos"] = tuple(dict.fromkeys(links))
+        settle_type(facts)
+        return facts
+
+    def _defaults(self, layout: Layout) -> Facts:
+        """What every row starts from. The rest of `--set` is applied last, to what is still missing."""
+        facts = {key: self._fixed.pop(key) for key in ("property_type", "country") if key in self._fixed}
+        if unit := self._fixed.pop("price_unit", None):
+            facts["fixed_price_unit"] = unit
+        if layout.columns("schoolTaxes"):
+            facts["school_taxes"] = None
+        status = terms.status_in(plain(self._sheet.name))
+        if status and status != "published" and not self._has_status:
+            facts["status"] = status
+            self._findings.assumptions.append(
+                f"The rows of “{self._sheet.name}” are {status}, going by its name."
+            )
+        return facts
+
+    def _heading(self, text: str) -> Facts:
+        """A line such as "VENDUS" or "À louer" speaks for the rows under it."""
+        facts = terms.heading(text)
+        if facts:
+            self._findings.assumptions.append(
+                f"{quoted(text)}, in row {self._findings.row}, heads the rows under it."
+            )
+        else:
+            self._findings.skip(self._findings.row, None, f"The row holds only {quoted(text)}.")
+        return facts
+
+    def _doubt(self, column: str | None, message: str) -> None:
+        self._findings.note(self._findings.row, column, message)
+
+
+def _cell_reader(source: Source) -> tuple[int, str, Callable[[str], Facts]]:
+    values, read = source.column.values, source.parser.read
+    is_varied = len(values) > 500 and len(set(values)) > 0.97 * len(values)
+    return source.column.index, source.column.name, read if is_varied else lru_cache(_REMEMBERED_CELLS)(read)
+
+
+def _is_total(cells: list[str]) -> bool:
+    first = next(filter(None, cells), "")
+    return len(first) < 20 and not first[:1].isdigit() and plain(first) in _TOTALS
+
+
+def _are_distinct(sample: list[Facts], key: str) -> bool:
+    """Whether each value belongs to one property: the units of a building may share a link."""
+    pairs = {
+        (facts[key], facts.get("address"), facts.get("bedrooms"), facts.get("title"))
+        for facts in sample
+        if key in facts
+    }
+    return bool(pairs) and max(Counter(pair[0] for pair in pairs).values()) == 1
+
+
+def _check_some_active(sample: list[Facts], layout: Layout) -> None:
+    if not any("active" in facts for facts in sample) and any("status" not in facts for facts in sample):
+        raise UsageError(
+            f"“{layout.columns('status')[0].name}” says of no row that it is active. "
+            "If the rows where it is blank are, add --set status=published."
+        )

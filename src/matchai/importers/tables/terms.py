@@ -1,0 +1,170 @@
+"""Cells that hold words: yes or no, a status, a transaction, a type of property, features."""
+
+import re
+from functools import lru_cache
+
+from matchai.importers.tables.cells import DOUBT, Column, Facts, Parser, UnreadableError, items, quoted
+from matchai.importers.tables.vocabulary import VALUES, Terms, plain, word_set
+
+OFFERS = Terms(VALUES["offer"])
+TRANSACTIONS = Terms(VALUES["offer"], VALUES["transaction"])
+TYPES = Terms(VALUES["types"])
+STATUSES = Terms(VALUES["status"])
+_FEATURES = Terms(VALUES["features"])
+
+_YES, _NO, _NEGATIONS, _HEDGES = map(word_set, ("yes", "no", "negations", "hedges"))
+_TICKS = {"✓", "✔", "☑", "✅"}
+_UNITS = {"duplex": 2, "triplex": 3, "quadruplex": 4, "fourplex": 4, "quintuplex": 5, "sixplex": 6}
+# One-letter codes, which mean nothing outside a column named for them.
+_STATUS_CODES = {"a": "published", "s": "sold", "x": "withdrawn", "p": "withdrawn", "w": "withdrawn"}
+_TRANSACTION_CODES = {"v": "sale", "s": "sale", "l": "rent", "r": "rent"}
+_SOLD_BANNER = re.compile(r"\W*(?:VENDUE?|SOLD|LOU[ÉE]E?|RENTED|LEASED)\s*(?:[-–—:!*)\]|]|$)", re.IGNORECASE)
+_TITLE_CLUE = re.compile(r"vend|sale|vente|lou|rent|lease| let|sold", re.IGNORECASE)
+
+
+def yes_or_no(text: str) -> bool | None:
+    said = plain(text).removesuffix(" 0")
+    return True if said in _YES or text in _TICKS else False if said in _NO else None
+
+
+def flag(key: str) -> Parser:
+    def parse(text: str) -> Facts:
+        if (answer := yes_or_no(text)) is None:
+            raise UnreadableError("neither yes nor no")
+        return {key: answer}
+
+    return Parser(parse)
+
+
+def restriction(when: bool, facts: Facts) -> Parser:
+    """A yes-or-no column that hides something. An answer that cannot be read hides it too."""
+
+    def parse(text: str) -> Facts:
+        answer = yes_or_no(text)
+        if answer is None:
+            return facts | {DOUBT: f"{quoted(text)} is neither yes nor no, so the more private was assumed."}
+        return facts if answer == when else {"unrestricted": True}
+
+    return Parser(parse)
+
+
+def status_in(said: str) -> str | None:
+    found = STATUSES.within(said)
+    return next((status for status in VALUES["status"] if status in found), None)
+
+
+def status(text: str) -> Facts:
+    said = plain(text)
+    found = status_in(said) or _STATUS_CODES.get(said)
+    if found is None and (answer := yes_or_no(text)) is not None:
+        found = "published" if answer else "withdrawn"
+    if found is None:
+        return {"status": "draft", DOUBT: f"{quoted(text)} is not a known status, so the row is a draft."}
+    # A status only ever hides: no column can publish what another withholds.
+    facts: Facts = {"active": True} if found == "published" else {"status": found}
+    return facts | ({"offered": offer} if (offer := OFFERS.only(said)) else {})
+
+
+def transaction(text: str) -> Facts:
+    said = plain(text)
+    found = TRANSACTIONS.only(said) or _TRANSACTION_CODES.get(said)
+    facts: Facts = {"transaction": found} if found else {}
+    if (state := status_in(said)) and state != "published":
+        facts["status"] = state
+    if not facts and not TRANSACTIONS.within(said):
+        raise UnreadableError("neither a sale nor a rental")
+    return facts
+
+
+def property_types(cottage_is_house: bool) -> Parser:
+    def parse(text: str) -> Facts:
+        said = plain(text)
+        facts: Facts = {"offered": offer} if (offer := TRANSACTIONS.only(said)) else {}
+        kinds = TYPES.within(said)
+        if not kinds:
+            if facts or "residenti" in said:
+                return facts or {"residential": True}
+            raise UnreadableError("not a known type of property")
+        # "Maison mobile", "Condo townhouse": the narrower word wins.
+        kind = next((kind for kind in kinds if kind in ("townhouse", "mobile_home")), kinds[0])
+        if kind == "cottage" and cottage_is_house and "cottage" in said:
+            kind = "house"
+        facts["broad_type" if kind == "single_family" else "property_type"] = kind
+        if units := [count for word, count in _UNITS.items() if word in said]:
+            facts["implied_units"] = units[0] if len(units) == 1 else None
+        if said in ("studio", "bachelor"):
+            facts["implied_bedrooms"] = 0
+        return facts
+
+    return Parser(parse, "“Cottage” is a two-storey house, as in Québec." if cottage_is_house else None)
+
+
+def ownership(text: str) -> Facts:
+    return {"co_owned": bool(re.search("condo|strata|divis|co ?op", plain(text)))}
+
+
+def clues_in_title(text: str) -> Facts:
+    """What a title or a link suggests. It counts only where no column says."""
+    if not _TITLE_CLUE.search(text):
+        return {}
+    if _SOLD_BANNER.match(text):
+        return {"status": "sold"}
+    return {"suggested": offer} if (offer := OFFERS.only(plain(text))) else {}
+
+
+def heading(text: str) -> Facts:
+    """What a line such as "Maisons vendues" says of the rows under it."""
+    said = plain(text[:100])
+    if len(said.split()) > 5 or any(map(str.isdigit, said)):
+        return {}
+    state, offer = status_in(said), TRANSACTIONS.only(said)
+    facts: Facts = {"active": True} if state == "published" else {"status": state} if state else {}
+    return facts | ({"offered": offer} if offer else {})
+
+
+@lru_cache(256)
+def type_in_label(text: str) -> str | None:
+    return next(iter(TYPES.within(plain(text))), None)
+
+
+def type_in_title(title: str) -> str | None:
+    """Only a title's first words name the property: "près des commerces" is no shop."""
+    said = plain(title[:60])
+    if kind := TYPES.opening(said):
+        return kind if kind != "cottage" or "cottage" not in said else None
+    kind = TYPES.opening(said.partition(" ")[2])
+    return kind if kind in ("house", "condo", "apartment", "flat", "townhouse", "plex") else None
+
+
+def one_feature(column: Column, feature: str) -> Parser:
+    """A column such as "Piscine", which holds yes or no, a count, or a kind ("Creusée")."""
+
+    def parse(text: str) -> Facts:
+        if re.fullmatch(r"\d\d?(?:[.,]\d+)?", text):
+            return {feature: float(text.replace(",", ".")) > 0}
+        if (answer := yes_or_no(text)) is not None:
+            return {feature: answer}
+        named = listed_features(text)
+        kinds = [set(plain(item).split()) for item in items(text)]
+        if feature in named or any(kind & _NO or kind & _NEGATIONS for kind in kinds) and named:
+            return named
+        if any(kind & _NEGATIONS or kind & _NO - {"0"} or "unfurnished" in kind for kind in kinds):
+            return {feature: False}
+        if "$" in text or not any(map(str.isalpha, text)):
+            raise UnreadableError(f"not an answer to {quoted(column.name)}")
+        return named | ({} if any(kind & _HEDGES or "none" in kind for kind in kinds) else {feature: True})
+
+    return Parser(parse)
+
+
+def listed_features(text: str) -> Facts:
+    """The features that a list names, as had or as lacking."""
+    facts: Facts = {}
+    for item in items(text):
+        # A bedroom or a parking space in the basement is not a basement of one's own.
+        said = re.sub("in (?:the )?basement|au sous sol", "", plain(item))
+        parts = set(said.split())
+        if len(parts) <= 6 and parts.isdisjoint(_HEDGES):
+            for feature in _FEATURES.within(said):
+                facts[feature] = facts.get(feature) or parts.isdisjoint(_NEGATIONS | {"none", "false", "0"})
+    return facts
