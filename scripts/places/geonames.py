@@ -28,9 +28,11 @@ SPRAWLING = {
     "Greater Sudbury",
     "Les Îles-de-la-Madeleine",
 }
-# Census tracts, post office jokes and notes, and misplaced doubles of listed towns.
+# Census tracts, post office notes, names that every city has, and misplaced doubles of listed towns.
 NOT_PLACES = re.compile(
-    r"Ct \d+|Mailing .*|Reserved .*|Athlete's Village|Em-1-.*|Pont Rouge|Saint-Louis-de-Terrebonne|Laurentides",
+    r"Ct \d+|Mailing .*|Reserved .*|Athlete's Village|Em-1-.*"
+    r"|Downtown|Uptown|Central|City Cent(re|er)|Town Cent(re|er)"
+    r"|Pont Rouge|Saint-Louis-de-Terrebonne|Laurentides",
     re.IGNORECASE,
 )
 
@@ -80,7 +82,9 @@ def read_postal_towns(nodes: list[Node]) -> list[Row]:
     for row in rows:
         exact = [point for _, point in row.codes if point not in vague]
         row.point, row.is_exact = centre(exact) if exact else row.point, bool(exact)
-        row.population = len(row.codes) * PEOPLE_PER_POSTAL_CODE if len(row.codes) > 20 else 0
+        # New Brunswick has a code for every few houses.
+        people = PEOPLE_PER_POSTAL_CODE // (3 if row.province == "NB" else 1)
+        row.population = len(row.codes) * people if len(row.codes) > 20 else 0
     return rows
 
 

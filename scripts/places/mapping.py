@@ -81,7 +81,7 @@ def map_cities(nodes: list[Node], points: list[Address], areas: dict[str, Node])
 
 
 def clearly_nearest(districts: list[Node], point: Point, outer: Node) -> Node:
-    """The district of `outer` whose centre is close to the point and much closer than any other, or `outer`."""
+    """The district of `outer` whose centre is close and much closer than any other, or `outer`."""
     near = sorted(((distance_km(point, node.point), node) for node in districts), key=lambda pair: pair[0])
     if len(near) > 1 and near[0][0] < min(0.9, 0.6 * near[1][0]) and outer in near[0][1].lineage():
         return near[0][1]
@@ -89,7 +89,7 @@ def clearly_nearest(districts: list[Node], point: Point, outer: Node) -> Node:
 
 
 def map_villages(geonames: list[Row]) -> Zones:
-    """Rural postal codes draw no map, so a town holds the kilometre around its centre unless another is close."""
+    """Rural postal codes draw no map, so a town with no other close by holds the kilometre around it."""
     claims = defaultdict(set)
     for row in geonames:
         if town := row.node.nearest("city"):

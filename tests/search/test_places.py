@@ -72,7 +72,7 @@ def test_a_name_gives_the_official_place(typed, label):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "?", "Atlantis", "otawa", "prairie", "Laval, ON", "Paris, France", "métro"]
+    "name", ["", "?", "Atlantis", "otawa", "prairie", "downtown", "Laval, ON", "Paris, France", "métro"]
 )
 def test_an_unknown_name_is_not_guessed(name):
     assert PLACES.find(name) is None
@@ -174,6 +174,12 @@ def test_a_place_named_only_in_listings_is_understood():
     assert PLACES.find("val des hiboux") is None
     stored = msgspec.msgpack.decode(msgspec.msgpack.encode(place), type=Place)
     assert msgspec.structs.astuple(stored) == msgspec.structs.astuple(place)
+
+
+def test_a_district_named_like_a_common_word_needs_its_city():
+    gazetteer = stocked(Listing(city="Granby", neighbourhood="Est"))
+    assert gazetteer.match(words("elle est belle"), 1) is None
+    assert gazetteer.label(find("Est, Granby", gazetteer)) == "Est, Granby"
 
 
 def test_a_refused_name_gets_suggestions():

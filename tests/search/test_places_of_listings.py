@@ -29,13 +29,14 @@ def is_in(name, **fields):
         ({"city": "Kitchener, ON"}, ("Kitchener", None, "ON")),
         ({"city": "Toronto C01"}, ("Toronto", None, "ON")),
         ({"city": "Montréal (Rosemont/La Petite-Patrie)"}, ("Montréal", "Rosemont–La Petite-Patrie", "QC")),
-        ({"city": "Montréal (Verdun/Île-des-Soeurs)"}, ("Montréal", "L'Île-des-Soeurs", "QC")),
+        ({"city": "Montréal (Verdun/Île-des-Soeurs)"}, ("Montréal", "Verdun", "QC")),
         ({"city": "Gatineau (Gatineau)"}, ("Gatineau", None, "QC")),
         ({"city": "Jonquière (Arvida)"}, ("Saguenay", "Arvida", "QC")),
         ({"city": "Beaconsfield / Baie-D'Urfé"}, ("Beaconsfield / Baie-D'Urfé", None, "QC")),
         ({"city": "St-François", "region": "Laval"}, ("Laval", "Saint-François", "QC")),
         ({"city": "Montcalm", "region": "Québec Rive-Nord"}, ("Québec", "Montcalm", "QC")),
         ({"city": "Montcalm", "region": "Laurentides"}, ("Montcalm", None, "QC")),
+        ({"city": "Vancouver", "neighbourhood": "Downtown"}, ("Vancouver", "Downtown Vancouver", "BC")),
         ({"neighbourhood": "Griffintown"}, ("Montréal", "Griffintown", "QC")),
         ({"city": "Windsor", "postal_code": "j1s 2l7"}, ("Windsor", None, "QC")),
         ({"city": "Windsor"}, ("Windsor", None, None)),
@@ -123,8 +124,9 @@ def test_completing_keeps_what_the_source_said(before, after):
 
 
 NAMES = [
-    None, "Montréal", "Laval", "Chomedey", "Verdun", "Mile End", "Windsor", "Westmount", "Québec", "Nulle-Part",
-    "Montréal (Ahuntsic)", "Saint-Isidore", "Estrie", "Dorval / L'Île Dorval", "Saint-Donat (Lanaudière)",
+    None, "Montréal", "Laval", "Chomedey", "Verdun", "Mile End", "Windsor", "Westmount", "Québec",
+    "Nulle-Part", "Montréal (Ahuntsic)", "Saint-Isidore", "Estrie", "Dorval / L'Île Dorval",
+    "Saint-Donat (Lanaudière)",
 ]  # fmt: skip
 POINTS = [(None, None), (45.5302, -73.5831), (45.5431, -73.7392), (46.3, -74.3), (26.0, -80.1)]
 

@@ -24,6 +24,11 @@ _OBSCURE_RATIO = 100
 _NOTABLE = 2_000
 _MAX_ALTERNATIVES = 4
 _MAX_NAME_WORDS = 24
+_MAX_QUALIFIERS = 4
+_GENERIC = re.compile(
+    r"(?:(?:nord|sud|est|ouest|north|south|east|west|centre|central|ville|city|downtown|village|rural"
+    r"|le|la|du|parc|park|lac|lake|golf|montagne|plage|beach|[a-z])(?: |$))+"
+)
 _QUALIFIER = re.compile("[,(]")
 
 
@@ -58,8 +63,9 @@ class Gazetteer:
     def with_inventory(self, counts: Mapping[Place, int]) -> "Gazetteer":
         """A gazetteer that also knows these places, and prefers namesakes that have listings."""
         new = {place.key: place for place in counts if place.key not in self.places}
-        names = self._names.including(new.values()) if new else self._names
-        return Gazetteer(self.places | new, names, self._locator, counts)
+        places = self.places | new
+        names = self._names.including((_full_name(place, places), place) for place in new.values())
+        return Gazetteer(places, names, self._locator, counts)
 
     def listings_in(self, place: Place) -> int:
         return self._counts.get(place, 0)
@@ -135,7 +141,7 @@ class Gazetteer:
         contenders = [p for p in innermost if top < _MAJOR or p.importance * _OBSCURE_RATIO >= top]
         provinces = {place.province for place in context}
         best = max(contenders, key=lambda place: (place.province in provinces, self._standing(place)))
-        notable = max(best.importance / _OBSCURE_RATIO, min(best.importance, _NOTABLE))
+        notable = max(best.importance / _OBSCURE_RATIO, min(best.importance / 25, _NOTABLE))
         others = [p for p in pool if p != best and (p in self._counts or p.importance >= notable)]
         others.sort(key=self._standing, reverse=True)
         return Choice(best, tuple(others[:_MAX_ALTERNATIVES]))
@@ -159,7 +165,7 @@ class Gazetteer:
         found = found or self._named(typed) or self._named(without_status(typed))
         return self.choose(found) if found else None
 
-    def _named(self, typed: list[str]) -> Candidates:
+    def _named(self, typed: list[str], depth: int = 0) -> Candidates:
         if found := self._names.exactly(typed):
             return found
         if typed and typed[0] in STATION_WORDS:
@@ -167,15 +173,15 @@ class Gazetteer:
             for name in (rest, rest[1:] if rest[:1] in (["de"], ["du"]) else ()):
                 if found := tuple(p for p in self._names.exactly(name) if p.kind == "station"):
                     return found
-        for cut in range(len(typed) - 1, 0, -1):
-            if found := self._qualified(typed, cut):
+        for cut in range(len(typed) - 1, 0, -1) if depth < _MAX_QUALIFIERS else ():
+            if found := self._qualified(typed, cut, depth):
                 return found
         return ()
 
-    def _qualified(self, typed: list[str], cut: int) -> Candidates:
+    def _qualified(self, typed: list[str], cut: int, depth: int = 0) -> Candidates:
         """Two names side by side, one of which lies in the other: the inner one."""
         first = self._names.exactly(typed[:cut])
-        second = self._named(typed[cut:]) if first else ()
+        second = self._named(typed[cut:], depth + 1) if first else ()
         for inner, outer in ((first, second), (second, first)):
             if found := tuple(p for p in inner if any(q.key in p.parents for q in outer)):
                 return found
@@ -192,8 +198,15 @@ class Gazetteer:
         yield from (f"{place.name}, {parent.name}" for parent in parents if parent.kind == "city")
         if place.province:
             yield f"{place.name}, {place.province}"
-        yield from (f"{place.name}, {parent.name}" for parent in reversed(parents))
+        yield from (f"{place.name}, {parent.name}" for parent in parents)
         yield place.key
+
+
+def _full_name(place: Place, places: Mapping[str, Place]) -> str:
+    """A district called "Est" or "Village" takes its city's name too, or such words would be places."""
+    cities = (places[key] for key in place.parents if key in places and places[key].kind == "city")
+    city = next(cities, None)
+    return f"{place.name} {city.name}" if city and _GENERIC.fullmatch(spelling(place.name)) else place.name
 
 
 def _is_address_in(area: Place, place: Place) -> bool:

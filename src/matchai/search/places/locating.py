@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache, partial
 from typing import TypeVar
 
 from matchai.listings.model import Listing
+from matchai.listings.text import words
 from matchai.search.places.abroad import is_abroad, locate_abroad
 from matchai.search.places.location import (
     Location,
@@ -33,6 +34,7 @@ _PROVINCE_OF_LETTER = dict(
 )
 # Off the grid, a point is kept to about 5 km, so that neighbours share one remembered answer.
 _STEPS = 20
+_DOWNTOWN = ("downtown", "centre ville", "city centre")
 
 
 class Locator:
@@ -104,20 +106,20 @@ class Locator:
         line = self._with_parents([town])
         city = next((place for place in line if place.kind == "city"), town)
         province = self._places.get(city.province or "") if city else clues.province
+        areas = clues.stated if city or clues.regions else [*clues.stated, *self._areas_around(clues)]
+        province = province or _only(place for place in areas if place.kind == "province")
+        areas = [*areas, *self._other_regions(fields, line, province)]
         inner = [town] if town and town != city else []
         inner += filter(None, (self._district(part, city, province) for part in fields.within_town))
         mapped = self._mapped_districts(city, inner, clues) if city else []
-        areas = [*clues.stated, *self._other_regions(fields, line, province)]
-        if not city and not clues.regions:
-            areas += self._areas_around(clues)
+        # A district guessed from its centre helps a search, but is not sure enough to be shown as a fact.
+        sure = [p for p in mapped if p.kind == "borough" or any(area.within(p) for area in clues.postal)]
         places = innermost_first(
             [*self._with_parents([*inner, *mapped, town, *areas, province]), *clues.postal]
         )
-        province = province or _only(place for place in places if place.kind == "province")
         return Location(
             city.name if city else None,
-            # Only the widest district on the map is sure enough to be shown as a fact.
-            district_names(inner or innermost_first(mapped)[-1:]),
+            district_names(inner or innermost_first(sure)[-1:]),
             province.province if province else None,
             places,
             *best_centre(places),
@@ -164,6 +166,8 @@ class Locator:
             return new_place(text, "neighbourhood", province, self._with_parents([province]))
         if any(city.within(place) for place in candidates) or spelling(text) == spelling(city.name):
             return None
+        if spelling(text) in _DOWNTOWN:
+            candidates = self._names.exactly(words(f"downtown {city.name}"))
         inside = [p for p in candidates if city.key in p.parents and p.kind != "postal_area"]
         # "Montréal (Westmount)", "Montréal (West Island)"
         beside = [p for p in candidates if p.point and city.point and distance_km(p.point, city.point) < 25]

@@ -60,10 +60,10 @@ class Names:
         self._first_words = {name: name for name in (*places, *self._beginnings) if " " not in name}
         self._first_words.update(SAME_WORD)
 
-    def including(self, more: Iterable[Place]) -> "Names":
+    def including(self, more: Iterable[tuple[str, Place]]) -> "Names":
         places = dict(self.places)
-        for place in more:
-            for name in spellings(place.name):
+        for text, place in more:
+            for name in spellings(text):
                 places[name] = (*places.get(name, ()), place)
         return Names(places)
 

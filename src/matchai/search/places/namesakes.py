@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from matchai.search.places.names import spelling
 from matchai.search.places.place import AREAS, DISTRICTS, PROVINCES, Place, Point, distance_km
@@ -36,16 +37,16 @@ class Clues(Struct, kw_only=True, gc=False):
 def towns_meant(fields: Fields, clues: Clues, surroundings: Surroundings) -> list[Place]:
     """The known place that the city field means: none, one, or several that nothing tells apart."""
 
-    def meant(town: Part) -> list[Place]:
+    def meant(town: Part, clues: Clues) -> list[Place]:
         return _likeliest(town[0], _possible(town, fields, clues, surroundings))
 
-    first = meant(fields.towns[0])
     if fields.town_list:
         # "Beaconsfield / Baie-D'Urfé" is either town, but "Pierrefonds / Roxboro" is Montréal.
-        listed = list(dict.fromkeys(place for town in fields.towns for place in meant(town)))
+        anywhere = replace(clues, point=None)
+        listed = list(dict.fromkeys(place for town in fields.towns for place in meant(town, anywhere)))
         if any(p.kind == "city" and not all(q.within(p) for q in listed) for p in listed):
             return listed
-    return first
+    return meant(fields.towns[0], clues)
 
 
 def _possible(town: Part, fields: Fields, clues: Clues, surroundings: Surroundings) -> list[Place]:

@@ -21,23 +21,7 @@ _STATUS = (
 _STATUS_AROUND = re.compile(rf"^(?:the )?{_STATUS}(?: (?:de|du|des|d|of))?(?: |$)| (?:{_STATUS}|[cew]\d\d?)$")
 _BRACKETS = re.compile(r"[(),;|]")
 _SEPARATORS = (_BRACKETS, re.compile(r"/|\s[-–—]\s"))
-_NO_PLACE = frozenset(
-    {
-        "",
-        "canada",
-        "n a",
-        "na",
-        "n d",
-        "s o",
-        "none",
-        "null",
-        "unknown",
-        "inconnu",
-        "other",
-        "autre",
-        "autres",
-    }
-)
+_NO_PLACE = re.compile("|canada|n ?a|n d|s o|none|null|unknown|inconnu|other|autres?|amalgamee")
 
 
 class Fields(Struct, kw_only=True, gc=False):
@@ -53,7 +37,7 @@ class Fields(Struct, kw_only=True, gc=False):
 
     @property
     def within_town(self) -> list[Part]:
-        """The neighbourhood field, after what follows the city in its own field, except provinces and such."""
+        """The neighbourhood field, after the districts that follow the city in its own field."""
         outside = (*AREAS, "postal_area")
         rest = [p for p in self.towns[1:] if not p[1] or any(place.kind not in outside for place in p[1])]
         return [*rest, *self.districts]
@@ -92,7 +76,7 @@ class FieldReader:
         found = self._names.exactly(typed) or self._names.exactly(bare)
         if found := tuple(place for place in found if place.kind != "station"):
             return [(text, found)]
-        if " ".join(bare) in _NO_PLACE or not any(map(str.isalpha, text)):
+        if _NO_PLACE.fullmatch(" ".join(bare)) or not any(map(str.isalpha, text)):
             return []
         if depth == len(_SEPARATORS):
             return [(text, self._with_qualifier(bare))]
