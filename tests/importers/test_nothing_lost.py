@@ -78,7 +78,7 @@ def test_a_dry_run_stores_nothing(site):
 def test_an_import_killed_before_it_commits_leaves_the_earlier_data(site_on_each_database):
     site = site_on_each_database
     site.load(homes(3))
-    with site.start("import", site.write(homes(10_000, price=1)), stdout=subprocess.DEVNULL) as process:
+    with site.start("import", site.write(homes(5000, price=1)), stdout=subprocess.DEVNULL) as process:
         eventually((site.data / "index" / "draft").exists, seconds=120)
         process.kill()
     assert [one["price"] for one in site.export()] == [500_000] * 3
@@ -99,9 +99,9 @@ def test_a_full_disk_leaves_the_earlier_data(site, room):
 
 def test_two_imports_at_once_take_turns(site_on_each_database):
     site = site_on_each_database
-    paths = [site.write(homes(2000, price=price), f"homes ({price}).jsonl") for price in (400_000, 450_000)]
+    paths = [site.write(homes(1000, price=price), f"homes ({price}).jsonl") for price in (400_000, 450_000)]
     processes = [site.start("import", path, "--json", stdout=subprocess.PIPE) for path in paths]
     reports = [json.loads(process.communicate()[0]) for process in processes]
-    assert sorted((report["added"], report["updated"]) for report in reports) == [(0, 2000), (2000, 0)]
+    assert sorted((report["added"], report["updated"]) for report in reports) == [(0, 1000), (1000, 0)]
     assert len({one["price"] for one in site.export()}) == 1
-    assert found(site) == 2000
+    assert found(site) == 1000

@@ -2,7 +2,12 @@
 
 import json
 
-from tests.support.product import Site
+import msgspec
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from matchai.importers.records import read_records
+from matchai.listings.model import Listing, Professional, Record
 
 BROKER = {"kind": "professional", "id": "b1", "name": "Hélène Exemple", "phone": "514-555-0101"}
 
@@ -76,6 +81,29 @@ def test_a_bad_value_is_located_and_a_doubt_never_publishes(site):
     assert "price" not in fourth
 
 
+KEYS = sorted({"kind", "other", *Listing.__struct_encode_fields__, *Professional.__struct_encode_fields__})
+VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | st.text(max_size=12),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["fr", "start", "x"]), inner),
+    max_leaves=3,
+)
+
+
+@settings(max_examples=300)
+@given(st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=5))
+@example({"price": "9" * 5000, "bedrooms": 1e308, "name": 10**400})
+def test_any_object_gives_a_valid_record_or_is_reported(row):
+    batch = read_records([(1, row)], {})
+    records = list(batch.records)
+    assert len(records) + batch.findings.skipped == 1
+    for record in records:
+        assert msgspec.json.decode(msgspec.json.encode(record), type=Record) == record
+
+
 def test_an_array_on_standard_input_is_read_and_set_fills_only_gaps(site):
     records = json.dumps([listing("1"), {"id": "2", "price": 1500, "city": "Laval"}], indent=2)
     site.run("import", "-", "--set", "transaction=rent", input=records)
@@ -94,7 +122,7 @@ def test_an_export_imports_as_the_same_site(site_on_each_database, tmp_path):
     exported = site.run("export").stdout
     assert all(key in exported for key in ("priceHistory", "sourceStatus", '"pages"', '"withdrawn"'))
 
-    copy = Site(tmp_path / "copy")
+    copy = type(site)(tmp_path / "copy")
     copy.run("import", "-", input=exported)
     assert copy.run("export").stdout == exported
     assert (

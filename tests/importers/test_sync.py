@@ -115,6 +115,19 @@ def test_a_listing_is_withdrawn_only_when_it_is_surely_gone(site, service):
     assert sync(site, "--force") == [0, 0, 10, 2]
 
 
+def test_a_fault_in_another_resource_delays_no_withdrawal_and_loses_nothing(site, service):
+    connect(site, service, 'publish = "cards"')
+    sync(site)
+    service.data["Property"].pop()
+    service.fault = lambda resource, query: resource == "Member" and (403, {})
+    assert "403" in site.run("sync", fails=True).stderr
+    assert site.export()[-1]["status"] == "withdrawn"
+    assert site.export("professional")[0]["published"] == ["page", "card"]
+    service.fault, service.data["Member"] = lambda resource, query: None, []
+    sync(site)
+    assert "published" not in site.export("professional")[0]
+
+
 def test_credentials_go_only_to_the_configured_host(site, service):
     connect(site, service)
     with Service() as other:
@@ -158,7 +171,7 @@ def test_a_slow_feed_keeps_its_turn_but_holds_up_no_import(site_on_each_database
 
 def test_the_server_follows_a_feed_by_itself(site, service):
     connect(site, service, "interval_minutes = 0.03")
-    with site.serve("--workers", 2) as server:
+    with site.serve() as server:
         eventually(lambda: server.search()["total"] == 12, seconds=60)
         service.data["Property"].pop()
         eventually(lambda: server.search()["total"] == 11, seconds=60)

@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -19,14 +18,6 @@ if TYPE_CHECKING:
     from matchai.settings import Settings
 
 commands = typer.Typer()
-
-Force = Annotated[bool, Option("--force", help="Accept data that looks empty, cut off, shifted or old.")]
-
-
-class Publish(StrEnum):
-    pages = "pages"
-    cards = "cards"
-    none = "none"
 
 
 @commands.command("import")
@@ -48,11 +39,14 @@ def import_(
         list[str] | None, Option("--set", metavar="FIELD=VALUE", help="Fill a field that the file lacks.")
     ] = None,
     publish: Annotated[
-        Publish | None, Option(help="Give the file's brokers a page, or a page with their phone and e-mail.")
+        Literal["pages", "cards", "none"] | None,
+        Option(help="Give the file's brokers a page, or a page with their phone and e-mail."),
     ] = None,
     codes: Annotated[Path | None, Option(metavar="DIR", help="The folder of Centris's code tables.")] = None,
     forget: Annotated[bool, Option("--forget", help="Drop the options that the source remembers.")] = False,
-    force: Force = False,
+    force: Annotated[
+        bool, Option("--force", help="Accept data that looks empty, cut off, shifted or old.")
+    ] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Report, but store nothing.")] = False,
     as_json: AsJson = False,
     data: Data = None,
@@ -67,7 +61,7 @@ def import_(
         snapshot=snapshot,
         mapping=_pairs("--map", "COLUMN", mapping),
         fixed=_pairs("--set", "VALUE", fixed),
-        publish=publish and publish.value,
+        publish=publish,
         codes=str(codes.resolve()) if codes else None,
         forget=forget,
         force=force,
@@ -83,7 +77,8 @@ def export(data: Data = None, config: Config = None) -> None:
     from matchai.importers import exporting
     from matchai.settings.loading import load_settings
 
-    exporting.export(open_database(load_settings(config, data=data)), sys.stdout.buffer)
+    with _writing("The export"):
+        exporting.export(open_database(load_settings(config, data=data)), sys.stdout.buffer)
 
 
 def import_files(
@@ -104,7 +99,7 @@ def import_files(
         scratch = Path(stack.enter_context(TemporaryDirectory()))
         piped = scratch / "stdin"
         if Path("-") in paths:
-            with piped.open("wb") as spool:
+            with _writing("Standard input"), piped.open("wb") as spool:
                 copyfileobj(sys.stdin.buffer, spool)
         if options.dry_run and not settings.folder.exists():
             settings = replace(settings, data=str(scratch / "data"))
@@ -134,6 +129,16 @@ def progress_bar() -> Iterator["Progress"]:
                 typer.echo(f"{step}: {done:,}", err=True)
 
         yield show
+
+
+@contextmanager
+def _writing(what: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # The reader has had enough, as `head` does, and Typer ends quietly.
+    except OSError as error:
+        raise UsageError(f"{what} could not be written: {error.strerror}.") from None
 
 
 def _pairs(option: str, right: str, given: list[str] | None) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from msgspec import Struct
 
@@ -37,6 +36,8 @@ class Findings:
     damage: list[str] = field(default_factory=list)
     # The row of the record last yielded, so that a repeated id can be located.
     row: int | None = None
+    # A hash of that row as written. Rows that differ only in a column that is not read are no duplicates.
+    row_key: int | None = None
 
     def note(self, row: int | None, column: str | None, message: str) -> None:
         self.problem_count += 1
@@ -59,8 +60,6 @@ class Batch:
     findings: Findings
     # Whether the format itself always holds the whole source, as a Centris drop does.
     is_snapshot: bool = False
-    # When the data was produced, if it says.
-    taken_at: datetime | None = None
     # About how many records to expect, for the progress bar.
     size: int | None = None
     # What an export remembers of its sources. Complete once the records have all been read.

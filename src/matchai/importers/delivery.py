@@ -10,6 +10,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from matchai.errors import UsageError
+from matchai.importers.options import Reading
 from matchai.importers.report import Report, printable
 from matchai.importers.staging import Stage
 from matchai.listings.editing import OPERATOR, Edit, Tally
@@ -54,6 +55,7 @@ def deliver(
     for name, statuses in before.items():
         stage.name_twins(edit, name, statuses)
     tallies = _save(edit, stage, report, progress)
+    _check_brokers(edit, delivery.source)
 
     for name, statuses in before.items():
         present, tally = stage.places[name], tallies[name]
@@ -65,10 +67,10 @@ def deliver(
         source = delivery.exported.get(name) or _remembered(delivery, name, known.get(name), edit.now)
         doubts = _doubts(delivery, tally, lost, published) if delivery.snapshot else []
         overwrites = tally["updated"] or (delivery.snapshot and (gone or tally["added"]))
-        if name in known and overwrites and _is_older(source, known[name], tally):
+        if name in known and overwrites and _is_older(source, known[name], tally, name in delivery.exported):
             doubts.insert(0, "It is older than the data already imported.")
         if doubts and not force:
-            raise refusal(name, doubts)
+            raise _refusal(name, doubts)
         if delivery.snapshot:
             report.withdrawn += edit.withdraw(name, gone)
             _retire_brokers(edit, name, stage.broker_ids[name], report)
@@ -85,7 +87,7 @@ def deliver(
     report.duplicates += stage.duplicates
 
 
-def refusal(source: str, doubts: Collection[str]) -> UsageError:
+def _refusal(source: str, doubts: Collection[str]) -> UsageError:
     return UsageError(
         printable(
             f"The new data for the source {source} was refused, and nothing was changed. {' '.join(doubts)}"
@@ -109,6 +111,16 @@ def _save(edit: Edit, stage: Stage, report: Report, progress: Progress | None) -
     return tallies
 
 
+def _check_brokers(edit: Edit, source: Source) -> None:
+    if unknown := set(Reading.of(source).brokers()):
+        for one in edit.professionals():
+            unknown -= {one.public_id, one.id if one.source == source.name else None}
+    if unknown:
+        raise UsageError(
+            printable(f"No professional has the id {min(unknown)}. See: matchai professionals list")
+        )
+
+
 def _doubts(delivery: Delivery, tally: Tally, lost: int, published: int) -> list[str]:
     """Why a snapshot should not replace what a source has published."""
     doubts = (delivery.damage if published else []) + too_many_lost(lost, published)
@@ -127,13 +139,14 @@ def _remembered(delivery: Delivery, name: str, known: Source | None, now: dateti
     return replace(source, imported_at=now, newest_update=delivery.stage.newest.get(name))
 
 
-def _is_older(source: Source, known: Source, tally: Tally) -> bool:
+def _is_older(source: Source, known: Source, tally: Tally, is_exported: bool) -> bool:
+    if is_exported:
+        return bool(source.imported_at and known.imported_at and source.imported_at < known.imported_at)
     if source.taken_at and known.taken_at and source.taken_at != known.taken_at:
         return source.taken_at < known.taken_at
     # The newest listing may simply have been sold, so some row must also have gone back in time.
-    if source.newest_update and known.newest_update and source.newest_update < known.newest_update:
-        return tally["older"] > 0
-    return bool(source.imported_at and known.imported_at and source.imported_at < known.imported_at)
+    ours, theirs = source.newest_update, known.newest_update
+    return bool(ours and theirs and ours < theirs and tally["older"])
 
 
 def _never_back(source: Source, known: Source) -> Source:

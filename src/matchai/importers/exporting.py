@@ -15,3 +15,4 @@ def export(engine: Engine, output: BinaryIO) -> None:
     with reading(engine) as view:
         for chunk in chunks(chain(view.sources().values(), view.professionals(), view.listings())):
             output.write(encoder.encode_lines(chunk))
+    output.flush()

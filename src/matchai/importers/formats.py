@@ -31,6 +31,8 @@ def read_file(path: Path, how: Reading) -> Batch:
         return read_table(table, mapping=how.mapping, fixed=fixed, name=path.name)
     if fixed:
         batch.records = _filled(batch.records, fixed_values(fixed))
+    if idle := [name for name, value in fixed.items() if value and not fixed_values({name: value})]:
+        batch.findings.note(None, None, f"--set {', '.join(idle)} applies only to tables, and was not used.")
     return batch
 
 

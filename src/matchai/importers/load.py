@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from msgspec.structs import replace
 from sqlalchemy import Engine
 
 from matchai.errors import UsageError
@@ -16,19 +18,15 @@ from matchai.importers.options import PUBLICATIONS, ImportOptions, Reading
 from matchai.importers.report import Report, located, printable
 from matchai.importers.sources import name_and_date
 from matchai.importers.staging import Stage
-from matchai.listings.editing import Edit
+from matchai.listings.editing import OPERATOR, Edit
 from matchai.listings.model import Listing, Record
 from matchai.listings.store import Source, reading
 from matchai.search.index.folder import changing
 from matchai.settings import Settings
 
-__all__ = ["ImportOptions", "import_file", "import_paths", "store_records"]
+__all__ = ["ImportOptions", "import_paths", "staging", "store_records", "storing"]
 
-
-def import_file(
-    settings: Settings, engine: Engine, path: Path, options: ImportOptions, progress: Progress | None = None
-) -> Report:
-    return import_paths(settings, engine, [path], options, progress)
+_LONGEST_SOURCE = 200
 
 
 def import_paths(
@@ -39,41 +37,26 @@ def import_paths(
     progress: Progress | None = None,
 ) -> Report:
     """Files of one source and date are parts of one delivery. Dated ones are stored oldest first."""
-    report, now = Report(dry_run=options.dry_run), datetime.now(UTC)
+    report = Report(dry_run=options.dry_run)
     with reading(engine) as view:
         known = view.sources()
     deliveries: dict[tuple[str, datetime | None], Delivery] = {}
     with ExitStack() as stages:
         for path in paths:
-            name, dated = name_and_date(path.resolve().name if path.is_dir() else path.stem)
-            name = options.source or name
+            name, taken_at = key = _source_of(path, options, settings)
             how = options.reading_of(known.get(name))
-            is_emptied = options.force and options.snapshot and path.is_file() and not path.stat().st_size
-            batch = Batch((), Findings()) if is_emptied else read_file(path, how)
-            taken_at = batch.taken_at or dated
-            if taken_at and taken_at > now + timedelta(days=1):
-                taken_at = None
-            if (name, taken_at) not in deliveries:
-                memory = (known[name].memory if name in known else {}) | how.as_memory()
-                source = Source(name=name, taken_at=taken_at, memory=memory)
-                deliveries[name, taken_at] = Delivery(source, stages.enter_context(staging(settings)))
-            delivery = deliveries[name, taken_at]
-            delivery.snapshot |= options.snapshot or batch.is_snapshot
-            if not stage_batch(delivery, batch, how, progress) and not (options.force and delivery.snapshot):
-                raise _nothing_in(path, batch.findings)
-            if remembered := how.remembered_beyond(options):
-                batch.findings.assumptions.append(
-                    f"The options remembered for this source apply: {remembered}"
-                )
-            report.files.append((path.name, batch.findings))
-        ordered = sorted(deliveries.values(), key=lambda delivery: delivery.source.taken_at or now)
-        pending = [delivery for delivery in ordered if not _superseded(delivery, ordered, known)]
+            if key not in deliveries:
+                source = how.remembered_by(known.get(name) or Source(name=name))
+                stage = stages.enter_context(staging(settings))
+                deliveries[key] = Delivery(replace(source, taken_at=taken_at), stage, options.snapshot)
+            report.files.append(
+                (printable(path.name), _stage_file(deliveries[key], path, how, options, progress))
+            )
         with storing(settings, engine, report, progress) as edit:
-            for delivery in pending:
-                deliver(edit, delivery, report, force=options.force, progress=progress)
-                _check_brokers(edit, delivery)
+            for key in _in_order(deliveries, known):
+                # Each is let go once stored, since the index needs the memory.
+                deliver(edit, deliveries.pop(key), report, force=options.force, progress=progress)
             stages.close()
-            del deliveries, ordered, pending, delivery  # The index needs their memory.
     return report
 
 
@@ -89,7 +72,7 @@ def store_records(
     report = Report()
     with staging(settings) as stage:
         delivery = Delivery(Source(name=source), stage, snapshot)
-        stage_batch(delivery, Batch(records, Findings()), Reading(), progress)
+        _stage(delivery, Batch(records, Findings()), Reading(), progress)
         with storing(settings, engine, report, progress) as edit:
             deliver(edit, delivery, report, force=True, progress=progress)
     return report
@@ -102,24 +85,6 @@ def staging(settings: Settings) -> Iterator[Stage]:
             yield Stage(spool, datetime.now(UTC))
     except OSError as error:
         raise UsageError(f"The import failed, and nothing was changed: {error}") from None
-
-
-def stage_batch(delivery: Delivery, batch: Batch, how: Reading, progress: Progress | None) -> bool:
-    """Reads a batch to its end. Returns whether it held anything."""
-    stage, found = delivery.stage, False
-    for record in counting(batch.records, "Reading", batch.size, progress):
-        found = True
-        source = (record.source or "").strip()
-        source = source if source and source.isprintable() and len(source) <= 200 else delivery.source.name
-        if isinstance(record, Listing):
-            record.professionals = record.professionals or how.brokers
-            stage.add_listing(source, record, batch.findings)
-        else:
-            record.published = tuple(dict.fromkeys(record.published + PUBLICATIONS[how.publish]))
-            stage.add_professional(source, record)
-    delivery.damage += batch.findings.damage
-    delivery.exported |= {source.name: source for source in batch.sources}
-    return found or bool(batch.sources)
 
 
 @contextmanager
@@ -147,23 +112,76 @@ def storing(settings: Settings, engine: Engine, report: Report, progress: Progre
             edit.discard()
 
 
-def _nothing_in(path: Path, findings: Findings) -> UsageError:
-    reasons = " ".join(map(located, findings.problems[:3])) or "It is empty."
-    return UsageError(printable(f"No listing was found in {path.name}, so nothing was changed. {reasons}"))
+def _source_of(path: Path, options: ImportOptions, settings: Settings) -> tuple[str, datetime | None]:
+    name, taken_at = name_and_date(path.resolve().name if path.is_dir() else path.stem)
+    if name in settings.feeds or name == OPERATOR:
+        name += "-file"
+    if options.source and not _is_name(options.source):
+        raise UsageError(f"--source takes a name of at most {_LONGEST_SOURCE} printable characters.")
+    # A date in the future would make every later file look older.
+    is_past = taken_at and taken_at < datetime.now(UTC) + timedelta(days=1)
+    return options.source or name, taken_at if is_past else None
 
 
-def _superseded(delivery: Delivery, every: Sequence[Delivery], known: Mapping[str, Source]) -> bool:
-    """Whether it is an old snapshot, given once more along with a later one."""
-    source = delivery.source
-    stored = known[source.name].taken_at if source.name in known else None
-    last = next(other for other in reversed(every) if other.source.name == source.name)
-    return bool(
-        last is not delivery and last.snapshot and stored and source.taken_at and source.taken_at < stored
-    )
+def _is_name(source: str) -> bool:
+    return source.isprintable() and len(source) <= _LONGEST_SOURCE
 
 
-def _check_brokers(edit: Edit, delivery: Delivery) -> None:
-    ids = {id for one in edit.professionals() for id in (one.id, one.public_id)}
-    for id in Reading.of(delivery.source).brokers:
-        if id not in ids:
-            raise UsageError(printable(f"No professional has the id {id}. See: matchai professionals list"))
+def _stage_file(
+    delivery: Delivery, path: Path, how: Reading, options: ImportOptions, progress: Progress | None
+) -> Findings:
+    remembered = how.remembered_beyond(options)
+    reminder = [f"The source remembers {remembered} (--forget drops that)."] if remembered else []
+    may_be_empty = options.force and options.snapshot
+    if may_be_empty and path.is_file() and not path.stat().st_size:
+        return Findings()
+    try:
+        batch = read_file(path, how)
+        if not _stage(delivery, batch, how, progress) and not may_be_empty:
+            reasons = " ".join(map(located, batch.findings.problems[:3])) or "It is empty."
+            raise UsageError(f"No listing was found, so nothing was changed. {reasons}")
+    except UsageError as error:
+        lines = [*f"{path.name}: {error}".split("\n"), *reminder]
+        raise UsageError("\n".join(map(printable, lines))) from None
+    batch.findings.assumptions += reminder
+    return batch.findings
+
+
+def _stage(delivery: Delivery, batch: Batch, how: Reading, progress: Progress | None) -> bool:
+    """Reads a batch to its end. Returns whether it held anything."""
+    stage, brokers, found, untold = delivery.stage, how.brokers(), False, 0
+    for record in counting(batch.records, "Reading", batch.size, progress):
+        found = True
+        source = record.source if record.source and _is_name(record.source) else delivery.source.name
+        if isinstance(record, Listing):
+            record.professionals = record.professionals or brokers
+            untold += bool(record.price) and not record.transaction
+            stage.add_listing(source, record, batch.findings)
+        else:
+            record.published = tuple(dict.fromkeys(record.published + PUBLICATIONS[how.publish]))
+            stage.add_professional(source, record)
+    if untold:
+        batch.findings.assumptions.append(
+            f"Neither sale nor rent, for the prices that do not say ({untold:,})."
+            " To choose, add --set transaction=sale or --set transaction=rent."
+        )
+    delivery.snapshot |= batch.is_snapshot
+    delivery.damage += batch.findings.damage
+    delivery.exported |= {source.name: source for source in batch.sources if _is_name(source.name)}
+    return found or bool(batch.sources)
+
+
+def _in_order(
+    deliveries: Mapping[tuple[str, datetime | None], Delivery], known: Mapping[str, Source]
+) -> list[tuple[str, datetime | None]]:
+    """Oldest first, without an old snapshot that is given once more along with a later one."""
+    keys = sorted(deliveries, key=lambda key: key[1].timestamp() if key[1] else inf)
+    last = dict(keys)
+
+    def is_superseded(name: str, date: datetime | None) -> bool:
+        stored = known[name].taken_at if name in known else None
+        return bool(
+            date and stored and date < stored and date != last[name] and deliveries[name, date].snapshot
+        )
+
+    return [key for key in keys if not is_superseded(*key)]

@@ -2,34 +2,45 @@
 
 import shlex
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from typing import Literal
 
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from matchai.errors import UsageError
 from matchai.listings.model import Publication
 from matchai.listings.store import Source
 
-PUBLICATIONS: dict[str, tuple[Publication, ...]] = {"none": (), "pages": ("page",), "cards": ("page", "card")}
+Publish = Literal["none", "pages", "cards"]
+PUBLICATIONS: dict[Publish, tuple[Publication, ...]] = {
+    "none": (),
+    "pages": ("page",),
+    "cards": ("page", "card"),
+}
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True, omit_defaults=True):
     """How a source's files are read: the options that it remembers."""
 
-    mapping: dict[str, str] = field(default_factory=dict)
-    fixed: dict[str, str] = field(default_factory=dict)
-    publish: str = "none"
+    mapping: dict[str, str] = {}
+    fixed: dict[str, str] = {}
+    publish: Publish = "none"
     # The folder of Centris's code tables.
     codes: str = ""
 
     @classmethod
     def of(cls, source: Source | None) -> "Reading":
-        kept = source.memory.get("options", {}) if source else {}
-        return cls(**{name: value for name, value in kept.items() if name in cls.__dataclass_fields__})
+        try:
+            return msgspec.convert(source.memory.get("options", {}) if source else {}, cls)
+        except msgspec.ValidationError as error:
+            raise UsageError(
+                f"The source's remembered options cannot be read ({error}). Add --forget."
+            ) from None
 
-    def as_memory(self) -> dict[str, Any]:
-        return {"options": {name: getattr(self, name) for name in self.__dataclass_fields__}}
+    def remembered_by(self, source: Source) -> Source:
+        return replace(source, memory=source.memory | {"options": msgspec.to_builtins(self)})
 
-    @cached_property
     def brokers(self) -> tuple[str, ...]:
         return tuple(self.fixed.get("professionals", "").replace(",", " ").split())
 
@@ -56,7 +67,7 @@ class ImportOptions:
     snapshot: bool = False
     mapping: dict[str, str] = field(default_factory=dict)
     fixed: dict[str, str] = field(default_factory=dict)
-    publish: str | None = None
+    publish: Publish | None = None
     codes: str | None = None
     # Leaves out the options remembered so far.
     forget: bool = False

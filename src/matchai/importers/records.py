@@ -28,7 +28,7 @@ _KEYS = {kind: {"kind", *named} for kind, named in _FIELDS.items()}
 _SPELLINGS = {key.lower(): key for keys in _KEYS.values() for key in keys}
 _SPELLINGS |= {"neighborhood": "neighbourhood", "license": "licence"}
 # No other format has these.
-_OUR_OWN_KEYS = {"hideAddress", "publicId", "absentFeatures"}
+_OUR_OWN_KEYS = {"hideAddress", "absentFeatures", "sourceStatus"}
 # What a value that cannot be read becomes, where leaving it out would show too much.
 _SAFE = {"status": "draft", "hideAddress": True}
 _TERMS_OF_PRICE = ("priceUnit", "currency")
@@ -44,12 +44,15 @@ _SAMPLE = 200
 def are_records(rows: Rows) -> bool:
     """Whether a JSON file's rows are ours. Without a `kind`, their keys and values must leave no doubt."""
     sample = [_respelt(row) for _, row in islice(rows, _SAMPLE)]
-    if any(str(row.get("kind")).lower() in _KINDS or row.keys() & _OUR_OWN_KEYS for row in sample):
+    keys = {key for row in sample for key in row}
+    if keys & _OUR_OWN_KEYS or any(str(row.get("kind")).lower() in _KINDS for row in sample):
         return True
     findings = Findings()
-    for row in sample:
-        _repaired(row, findings)
-    return bool(sample) and not findings.unused_columns and findings.problem_count <= len(sample) // 2
+    records = [_repaired(row, findings) for row in sample]
+    is_clean = not findings.unused_columns and findings.problem_count <= len(sample) // 2
+    # Listings that do not say sale or rent are read as a table, which looks for evidence of it.
+    is_complete = keys & {"transaction", "professionals", "openHouses"}
+    return is_clean and bool(is_complete or any(isinstance(one, Professional) for one in records))
 
 
 def read_records(rows: Rows, mapping: Mapping[str, str]) -> Batch:

@@ -15,8 +15,8 @@ from matchai.listings.publication import public_listing
 from matchai.listings.wording import headline
 
 _PROBLEMS_SHOWN = 20
-# Terminal escapes, line breaks and reversals of the writing direction.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Terminal escapes, line breaks, reversals of the writing direction, and bytes that are no text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass

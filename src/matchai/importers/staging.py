@@ -46,6 +46,7 @@ class Stage:
         self.duplicates = 0
         # Listings with no id of their own that only a price or a text tells apart, by their content's digest.
         self._twins: dict[tuple[str, str], dict[str, int]] = {}
+        self._row_keys: dict[int, int] = {}
         self._made_ids = False
         # Those made from an address that is hidden: a public id like them would confirm a guess at it.
         self._secret_ids: set[str] = set()
@@ -63,6 +64,9 @@ class Stage:
         listing.source = source
         # After the id, which must not change when a release knows more places.
         complete_place(listing, self._gazetteer)
+        if listing.province and not (len(listing.province) == 2 and listing.province.isupper()):
+            # One spelling, so that the store can tell a listing's copies in other sources.
+            listing.province = self._gazetteer.locate(listing).province or listing.province
         self._made_ids |= not own_id
         listing.professionals = tuple(filter(None, map(_usable, listing.professionals)))
         self.broker_ids[source].update(listing.professionals)
@@ -71,10 +75,12 @@ class Stage:
         if listing.hide_address and not own_id:
             self._secret_ids.add(id)
         line = _encode(listing) + b"\n"
-        places = self.places[source]
+        places, row_key = self.places[source], None if own_id else findings.row_key
         if id not in places:
             places[id] = self._append(line)
-        elif (earlier := self._line_at(places[id])) == line:
+            if row_key is not None:
+                self._row_keys[places[id]] = row_key
+        elif (earlier := self._line_at(places[id])) == line and self._row_keys.get(places[id]) == row_key:
             self.duplicates += 1
         elif own_id:
             self._replaced.add(places[id])
@@ -82,7 +88,7 @@ class Stage:
             findings.skip(findings.row, "id", f"Two rows have the id {id} but differ. The newer was kept.")
         else:
             twins = self._twins.setdefault((source, id), {"": places[id]})
-            if (content := digest(line)) in twins:
+            if (content := digest(line, row_key)) in twins:
                 self.duplicates += 1
             else:
                 twins[content] = self._append(line)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Engine, Select, func, select
@@ -18,6 +18,8 @@ decode_professional = msgspec.json.Decoder(Professional).decode
 
 _listing = tables.listings.c
 
+Moment = Annotated[datetime, msgspec.Meta(tz=True)]
+
 
 class Version(NamedTuple):
     # Grows with every change.
@@ -31,11 +33,11 @@ class Source(Shape, kw_only=True, tag_field="kind", tag="source"):
     """What is remembered of a file or feed from one import to the next."""
 
     name: str
-    imported_at: datetime | None = None
+    imported_at: Moment | None = None
     # When its latest data was produced, if the data says.
-    taken_at: datetime | None = None
+    taken_at: Moment | None = None
     # The latest update that one of its listings stated.
-    newest_update: datetime | None = None
+    newest_update: Moment | None = None
     # The importer's own: its options, or a feed's watermark.
     memory: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
 
@@ -75,7 +77,8 @@ class View:
         if not found:
             return self._matching(_listing.mls_handle == handle)
         copies = self._matching(_listing.mls_handle == handle_of(found[0].mls_number or ""))
-        return [copy for copy in copies if copy.province == found[0].province]
+        # Boards in different provinces reuse each other's numbers.
+        return [copy for copy in copies if len({copy.province, found[0].province} - {None}) < 2]
 
     def statuses(self, source: str) -> dict[str, Status]:
         """The status of each of a source's listings, by the source's own id."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from matchai.importers.batch import Batch, Findings
+from matchai.importers.plausible import number
 from matchai.importers.records import Rows
 from matchai.importers.reso.entry import Entry
 from matchai.importers.reso.listings import read_property
@@ -12,13 +13,15 @@ from matchai.listings.model import Record
 
 _KEYS = {"ListingKey", "MemberKey", "@reso.context", "StandardStatus", "InternetEntireListingDisplayYN"}
 # Any one of these could be another format's name too.
-_COMMON = {"StateOrProvince", "ListPrice", "UnparsedAddress", "PublicRemarks", "BedroomsTotal", "Media"}
+_COMMON = {"StateOrProvince", "ListPrice", "UnparsedAddress", "StreetNumber", "BedroomsTotal", "ListingId"}
 _SAMPLE = 20
 
 
 def are_reso(rows: Rows) -> bool:
-    sample = (row for _, row in islice(rows, _SAMPLE))
-    return any(row.keys() & _KEYS or len(row.keys() & _COMMON) > 1 for row in sample)
+    """RESO names with prices as people write them are a table, saved as JSON."""
+    sample = [row for _, row in islice(rows, _SAMPLE)]
+    is_named = any(row.keys() & _KEYS or len(row.keys() & _COMMON) > 1 for row in sample)
+    return is_named and all(number(row.get("ListPrice") or 0) is not None for row in sample)
 
 
 class _Watched(dict[str, object]):

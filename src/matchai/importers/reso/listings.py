@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from datetime import UTC
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from matchai.importers.batch import Findings
 from matchai.importers.plausible import SQFT_PER_ACRE, SQFT_PER_HECTARE, SQFT_PER_SQM, listing_of, scaled
 from matchai.importers.reso.entry import Entry
+from matchai.importers.zones import zone_of
 from matchai.listings.model import Attribution, Bilingual, Feature, Listing, OpenHouse, PropertyType, Status
 
 _STATUSES: dict[str, Status] = {
@@ -62,9 +62,6 @@ _FEATURES: dict[Feature, tuple[str, str, str]] = {
     "ev_charger": ("", "ParkingFeatures", "electricvehicle"),
     "new_construction": ("NewConstructionYN", "PropertyCondition", "newconstruction"),
 }
-# DDF gives open houses in local clock time. By the first letter of the postal code; otherwise Eastern.
-_ZONES = {"A": "St_Johns", "B": "Halifax", "C": "Halifax", "E": "Moncton", "R": "Winnipeg", "S": "Regina"}
-_ZONES |= {"T": "Edmonton", "V": "Vancouver", "X": "Edmonton", "Y": "Whitehorse"}
 _REALTOR_CA = Bilingual(fr="Alimenté par: REALTOR.ca", en="Powered by REALTOR.ca")
 _REALTOR_CA_LINK = re.compile(r"https?://(www\.)?realtor\.ca/", re.IGNORECASE)
 _BOARD_MARK = re.compile(r"\s*\(id:\d+\)$")
@@ -120,7 +117,7 @@ def read_property(
 
 def open_houses(entries: Iterable[Entry], listing: Listing) -> tuple[OpenHouse, ...]:
     """Those that are for the public, and not cancelled."""
-    zone = ZoneInfo(f"America/{_ZONES.get((listing.postal_code or '')[:1].upper(), 'Toronto')}")
+    zone = zone_of(listing.postal_code)  # DDF gives local clock times.
     visits = []
     for entry in entries:
         kind, day = entry.lookup("OpenHouseType"), entry.text("OpenHouseDate")

@@ -16,11 +16,15 @@ from matchai.importers.report import Report
 from matchai.importers.reso.client import Client, FeedError
 from matchai.importers.reso.listings import open_houses
 from matchai.importers.reso.pull import Pull
+from matchai.importers.reso.resources import Resources
 from matchai.importers.reso.schedule import TRIED_AT, is_due
 from matchai.listings.editing import Edit
 from matchai.listings.store import Source, reading
 from matchai.settings import Settings
 from matchai.settings.feeds import Feed
+
+# In a feed's memory: the optional resources that it has served.
+_OFFERED = "offered"
 
 
 def sync_feed(
@@ -36,23 +40,23 @@ def sync_feed(
     feed, report = settings.feeds[name], Report(sources=[name])
     with _turn(settings, engine, name) as is_ours, staging(settings) as stage:
         with reading(engine) as view:
-            if if_due and not (is_ours and is_due(feed, view.sources().get(name), datetime.now(UTC))):
+            source = view.sources().get(name) or Source(name=name)
+            if if_due and not (is_ours and is_due(feed, source, datetime.now(UTC))):
                 return None
             if not is_ours:
                 raise UsageError("Another process is syncing it now.")
-            pull = Pull(name, feed, view, stage)
+            pull = Pull(source, feed, view, stage)
+        offered = set(() if force else source.memory.get(_OFFERED, ()))
         failure = None
         try:
             with closing(Client(feed)) as client:
-                for count in pull.run(client):
+                for count in pull.run(Resources(client, feed, offered)):
                     if progress:
                         progress("Fetching", count, None)
         except UsageError as error:
-            kept = len(stage.places[name])
-            resumes = (
-                f" The {kept:,} listings fetched so far were kept, and the next sync goes on from there."
-            )
-            failure = f"{error}{resumes if kept else ''}"
+            failure = str(error)
+            if kept := len(stage.places[name]):
+                failure += f" Listings kept, from which the next sync goes on: {kept:,}."
         report.files.append((name, pull.findings))
         with storing(settings, engine, report, progress) as edit:
             if not force and (doubts := _doubts(edit, pull)):
@@ -61,7 +65,12 @@ def sync_feed(
                 )
                 pull.gone = []
             _store(edit, pull, report)
-            _remember(edit, pull, succeeded=not failure)
+            source.newest_update = max(
+                filter(None, (source.newest_update, stage.newest.get(name))), default=None
+            )
+            source.memory |= {TRIED_AT: datetime.now(UTC).timestamp(), _OFFERED: sorted(offered)}
+            source.imported_at = source.imported_at if failure else edit.now
+            edit.remember(source)
     if failure:
         raise UsageError(failure)
     return report
@@ -104,14 +113,7 @@ def _doubts(edit: Edit, pull: Pull) -> list[str]:
 
 def _store(edit: Edit, pull: Pull, report: Report) -> None:
     name, stage = pull.name, pull.stage
-    departed = [
-        replace(one, published=())
-        for one in edit.professionals()
-        if one.source == name
-        and one.id in pull.departed_members
-        and (name, one.id) not in stage.professionals
-    ]
-    report.professionals += edit.save_professionals(name, [*stage.professionals.values(), *departed])
+    report.professionals += edit.save_professionals(name, stage.professionals.values())
     report.listings += edit.save_listings(name, stage.listings())
     report.withdrawn += edit.withdraw(name, pull.gone)
     if pull.visits is not None:
@@ -122,12 +124,3 @@ def _store(edit: Edit, pull: Pull, report: Report) -> None:
             if (visits := open_houses(pull.visits.get(str(listing.id), ()), listing)) != listing.open_houses
         ]
         report.listings += edit.save_listings(name, changed)
-
-
-def _remember(edit: Edit, pull: Pull, *, succeeded: bool) -> None:
-    source = edit.sources().get(pull.name) or Source(name=pull.name)
-    source.newest_update = max(filter(None, (pull.watermark, pull.stage.newest.get(pull.name))), default=None)
-    source.memory[TRIED_AT] = datetime.now(UTC).timestamp()
-    if succeeded:
-        source.imported_at = edit.now
-    edit.remember(source)
