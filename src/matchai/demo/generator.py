@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 from random import Random
 from typing import TypeVar
-from zoneinfo import ZoneInfo
 
 from matchai.demo import phrases
 from matchai.demo.brokers import make_broker
 from matchai.demo.photos import VARIANTS, photo_url
 from matchai.demo.places import Place, load_places
 from matchai.demo.styles import RENTAL_FEATURES, Style, load_styles
+from matchai.listings.clocks import zone_of
 from matchai.listings.model import Bilingual, Listing, OpenHouse, PriceChange, Record, Status
 
 T = TypeVar("T")
@@ -22,14 +22,6 @@ _STATUSES += ["published"] * 96
 _POSTAL_ENDINGS = [
     f"{a}{letter}{b}" for a in range(1, 10) for letter in "ABCEGHJKLMNPRSTVWXYZ" for b in range(1, 10)
 ]
-_ZONES = {
-    "BC": "Vancouver",
-    "AB": "Edmonton",
-    "SK": "Regina",
-    "MB": "Winnipeg",
-    "ON": "Toronto",
-    "QC": "Toronto",
-}
 _INDOOR_SCENES = {"land": (), "commercial": ("office",)}
 
 
@@ -214,7 +206,7 @@ class _ListingMaker:
 
 def _weekend_visits(now: datetime, province: str) -> list[OpenHouse]:
     """Afternoons on the next four weekend days, in local time."""
-    zone = ZoneInfo(f"America/{_ZONES.get(province, 'Halifax')}")
+    zone = zone_of(province)
     days = [now.astimezone(zone).date() + timedelta(ahead) for ahead in range(1, 15)]
     return [
         OpenHouse(

@@ -1,0 +1,73 @@
+"""`llms.txt`, `robots.txt` and the sitemap, for the main site and for each broker's."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from html import escape
+
+import numpy as np
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
+
+from matchai.public.documents import revalidated
+from matchai.public.pages.rendering import HEADERS, render
+from matchai.public.pages.visit import Visit
+from matchai.search.index import bits
+
+# The most that the sitemap protocol allows in one file.
+URLS_PER_SITEMAP = 50_000
+# Written in about a millisecond, after which other requests have their turn.
+_URLS_PER_CHUNK = 1000
+_OPENING = (
+    '<?xml version="1.0" encoding="UTF-8"?>\n<{} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
+)
+
+
+async def llms_txt(visit: Visit) -> Response:
+    broker = visit.owner
+    if "slug" in visit.request.path_params and not (broker := visit.broker()):
+        return PlainTextResponse("Not Found", 404)
+    listings = visit.inventory.listed_by(broker) if broker else visit.listings
+    text = render(visit, "llms", broker=broker, total=bits.count(listings)).body
+    return revalidated(visit.request, bytes(text), "text/plain", HEADERS)
+
+
+async def robots_txt(visit: Visit) -> Response:
+    # Searches are without number, and the sitemap leads to every listing. A page's language is no search.
+    rules = ("User-agent: *", "Allow: /?lang=fr$", "Allow: /?lang=en$", "Disallow: /?", "Disallow: /api/v1/")
+    return PlainTextResponse("\n".join((*rules, "", f"Sitemap: {visit.home}/sitemap.xml\n")), headers=HEADERS)
+
+
+async def sitemap(visit: Visit) -> Response:
+    """One file, or past its limit an index of numbered parts."""
+    await visit.count_against_limit()
+    profiles = [] if visit.owner else visit.inventory.directory.profiles
+    pages = ["/", *(f"/brokers/{broker.slug}" for broker in profiles)]
+    total = len(pages) + bits.count(visit.listings)
+    starts = {str(number + 1): start for number, start in enumerate(range(0, total, URLS_PER_SITEMAP))}
+    part = visit.request.path_params.get("part")
+    if part is None and len(starts) > 1:
+        home = escape(visit.home)
+        parts = "".join(f"<sitemap><loc>{home}/sitemap-{number}.xml</loc></sitemap>\n" for number in starts)
+        index = f"{_OPENING.format('sitemapindex')}{parts}</sitemapindex>\n"
+        return Response(index, headers=HEADERS, media_type="application/xml")
+    start = starts.get(part or "1")
+    if start is None:
+        return PlainTextResponse("Not Found", 404)
+    stop = start + URLS_PER_SITEMAP
+    rows = bits.to_rows(visit.listings)[max(0, start - len(pages)) : max(0, stop - len(pages))].copy()
+    return StreamingResponse(
+        _urls(visit, pages[start:stop], rows), headers=HEADERS, media_type="application/xml"
+    )
+
+
+async def _urls(visit: Visit, pages: list[str], rows: bits.Rows) -> AsyncIterator[str]:
+    home, index = escape(visit.home), visit.inventory.index
+    yield _OPENING.format("urlset") + "".join(f"<url><loc>{home}{path}</loc></url>\n" for path in pages)
+    for start in range(0, len(rows), _URLS_PER_CHUNK):
+        chunk = rows[start : start + _URLS_PER_CHUNK]
+        days = np.datetime_as_string(index.updated[chunk].astype("datetime64[s]"), "D").tolist()
+        yield "".join(
+            f"<url><loc>{home}/listings/{slug}</loc><lastmod>{day}</lastmod></url>\n"
+            for slug, day in zip(index.slugs(chunk.tolist()), days, strict=True)
+        )
+        await asyncio.sleep(0)
+    yield "</urlset>\n"
