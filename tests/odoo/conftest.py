@@ -40,6 +40,9 @@ add_field("x_visit", "x_twice_removed", "text", related="x_parent_id.x_setting")
 add_field("x_visit", "x_login", related="x_user_id.login")
 add_field("x_visit", "x_city", related="x_partner_id.city")
 add_field("x_visit", "x_email", related="x_partner_id.email")
+# Shaped like the e-mail of a lead, which Odoo copies back to the lead's contact.
+add_field("x_visit", "x_reply_to", depends="x_partner_id.email", readonly=False,
+    compute="for r in self: r['x_reply_to'] = r.x_partner_id.email")
 env["x_visit"].create([
     {"x_name": "fixed", "x_start": "2026-03-01 03:00:00", "x_price": 10, "x_api_token": "hunter2"},
     {"x_name": "fixed", "x_start": "2026-03-01 15:00:00", "x_price": 20},
@@ -68,6 +71,7 @@ def gateway(real_odoo, tmp_path_factory):
     tables = [
         table("odoo", writable_models=WRITABLE),
         table("rpc", writable_models=WRITABLE, protocol="jsonrpc", login="admin"),
+        table("visits", writable_models=["x_visit"]),
         table("clerk", key="CLERK_KEY", writable_models=["res.country"]),
         table(
             "tuned",

@@ -148,7 +148,7 @@ def test_the_budget_cuts_rows_and_says_where_to_go_on(tuned):
     assert [record["id"] for record in by_id["records"]] + by_id["remainingIds"] == list(range(1, 41))
 
 
-def test_a_long_value_is_cut_visibly_and_embedded_files_are_left_out(tuned, real_odoo):
+def test_a_long_value_is_cut_visibly_and_embedded_files_are_left_out(tuned, admin, real_odoo):
     notes = f'<img src="data:image/png;base64,{"A" * 5000}">' + "é" * 5000
     ids = real_odoo.call("x_visit", "create", vals_list=[{"x_notes": notes}])
     result = tuned.result("read", model="x_visit", ids=ids, fields=["x_notes"])
@@ -156,3 +156,4 @@ def test_a_long_value_is_cut_visibly_and_embedded_files_are_left_out(tuned, real
     assert len(result["content"][0]["text"].encode()) <= 2000
     assert shown.startswith('<img src="data:image/png;base64,[left out]">ééé')
     assert shown.endswith("more characters]")
+    assert "would lose the rest" in admin.error("write", model="x_visit", ids=ids, values={"x_notes": shown})

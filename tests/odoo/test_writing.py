@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.odoo_tools import Tools
+
 NOT_WRITABLE = "may not be changed through the gateway"
 
 
@@ -112,6 +114,28 @@ def test_create_and_delete_keep_to_the_same_limits(admin):
     assert NOT_WRITABLE in admin.error("delete", model="res.country", ids=[1])
     assert "cannot change existing" in admin.error(
         "create", model="x_visit", values={"x_child_ids": [[2, 1]]}
+    )
+
+
+def test_a_field_that_odoo_copies_to_the_contact_counts_as_changing_it(admin, gateway):
+    visits = Tools(gateway, gateway.key, "visits")
+    address = {"x_reply_to": "x@example.com"}
+    id = visits.create("x_visit", values=address)["id"]
+    visits.write("x_visit", ids=[id], values=address)
+    assert NOT_WRITABLE in visits.error("create", model="x_visit", values=address | {"x_partner_id": 1})
+    assert NOT_WRITABLE in visits.error("create", model="x_visit", values={"x_child_ids": [[0, 0, address]]})
+    visits.write("x_visit", ids=[id], values={"x_partner_id": 3})
+    assert NOT_WRITABLE in visits.error("write", model="x_visit", ids=[id], values=address)
+    assert "can sign in" in admin.error("write", model="x_visit", ids=[id], values=address)
+    customer = admin.create("res.partner", values={"name": "Fictional"})["id"]
+    assert admin.write("x_visit", ids=[id], values=address | {"x_partner_id": customer}) == {
+        "updatedIds": [id]
+    }
+
+
+def test_a_numeric_reference_stays_a_number(admin):
+    assert "does not suit" in admin.error(
+        "search_count", model="mail.message", domain=[["res_id", "=", "one"]]
     )
 
 

@@ -3,9 +3,10 @@
 from typing import Any
 
 from matchai.errors import ToolError
+from matchai.odoo.contacts import CONTACT, check_contacts
 from matchai.odoo.instance import Instance
-from matchai.odoo.model import Field, Model, quoted
-from matchai.odoo.policy import denied
+from matchai.odoo.model import WHOLE_TYPES, Field, Model, quoted
+from matchai.odoo.output import ABRIDGED
 from matchai.odoo.values import to_odoo
 from matchai.protocol.jsonrpc import Json
 
@@ -28,39 +29,30 @@ class ChangeReader:
         if depth > MAX_DEPTH:
             raise ToolError(f"Commands nest at most {MAX_DEPTH} levels deep.")
         checked = {}
+        owners = []
         for name, value in values.items():
             field = await self._schema.field(model, name)
             # Odoo would ignore the value and report success, or skip the workflow that should set it.
             if field.readonly and not field.states and not (field.required and field.store and not ids):
                 raise ToolError(f"`{name}` of `{model.name}` is read-only: Odoo sets it.")
-            await self._check_owner(model, field, ids)
+            owners.append((field, *await self._owner(model, field)))
             checked[name] = await self._value(field, value, bool(ids), depth)
+        for field, owner, stored in owners:
+            # A new line is linked to its parent, which may be a contact, after we have looked.
+            unknown = field.mirrored or (depth and not ids and model.name != CONTACT)
+            await check_contacts(self._odoo, owner, stored, checked, None if unknown else ids)
         return checked
 
-    async def _check_owner(self, model: Model, field: Field, ids: list[int]) -> None:
-        """Follows a related or inherited field to the model that really holds it."""
+    async def _owner(self, model: Model, field: Field) -> tuple[Model, Field]:
+        """Follows a related or inherited field to the model that really holds it, which must be writable."""
         reason = f"`{field.name}` is stored on another model. "
-        owner = model
-        route: list[str] = []
         while field.mirrored:
             *hops, last = field.mirrored
             for hop in hops:
-                owner = await self._schema.behind(owner.field(hop))
-            self._policy.require_writable(owner.name, reason)
-            route += hops
-            field = owner.field(last)
-        if (owner.name, field.name) == ("res.partner", "email") and "res.users" not in self._policy.writable:
-            await self._check_not_a_login(route, ids)
-
-    async def _check_not_a_login(self, route: list[str], ids: list[int]) -> None:
-        """Whoever sets a user's address can have that user's password reset sent to it."""
-        if route:
-            raise ToolError(f"That address belongs to the contact in `{'.'.join(route)}`. Change it there.")
-        domain = [["id", "in", ids], ["user_ids", "!=", False]]
-        if ids and await self._odoo.client.call(
-            "res.partner", "search_count", {"active_test": False}, domain=domain
-        ):
-            raise denied("Changing the e-mail address of someone who can sign in to Odoo")
+                model = await self._schema.behind(model.field(hop))
+            self._policy.require_writable(model.name, reason)
+            field = model.field(last)
+        return model, field
 
     async def _value(self, field: Field, value: Any, exists: bool, depth: int) -> Any:
         if field.relation:
@@ -76,7 +68,9 @@ class ChangeReader:
         if field.type == "json" or (field.type == "properties" and isinstance(value, dict)):
             return value
         value = to_odoo(field, value)
-        if field.type == "integer" and value != int(value):
+        if isinstance(value, str) and ABRIDGED.search(value):
+            raise ToolError(f"This `{field.name}` was shortened when read. Saving it would lose the rest.")
+        if field.type in WHOLE_TYPES and value != int(value):
             raise ToolError(f"`{field.name}` takes a whole number.")
         if field.type == "properties" and value:
             raise ToolError(f"`{field.name}` takes an object of property names and values.")
@@ -104,11 +98,8 @@ class ChangeReader:
                     f"{quoted(command)} is not a command for `{field.name}`. [4, id] attaches a record."
                 )
         # A one2many's links are stored in its lines. So may a computed many2many's be.
-        if (
-            code in (CREATE, UPDATE, DELETE)
-            or field.type == "one2many"
-            or not (field.store or field.mirrored)
-        ):
+        links_are_records = field.type == "one2many" or not (field.store or field.mirrored)
+        if links_are_records or code in (CREATE, UPDATE, DELETE):
             self._policy.require_writable(relation, f"This command on `{field.name}` changes other records. ")
             if code != CREATE and not exists and (content or id):
                 raise ToolError(

@@ -35,25 +35,31 @@ class Client:
         self._key = secret(settings.api_key_env).strip()
         self._headers = {"Authorization": f"bearer {self._key}", "X-Odoo-Database": settings.database}
         self.link = Link(settings)
-        self.connection = Cache(self._connect)
+        self._connection = Cache(self._connect)
         self.healthy = True
 
     async def call(self, model: str, method: str, context: Json | None = None, **arguments: Any) -> Any:
         """`model` goes into a URL, so it must be one that the schema has accepted."""
+        connection = await self.connection()
+        arguments["context"] = connection.context | context if context else connection.context
         try:
-            connection = await self.connection.get()
-            arguments["context"] = connection.context | context if context else connection.context
             result = await self._execute(connection.uid, model, method, arguments)
         except UnavailableError:
             self.healthy = False
             # It may come back as another version.
-            self.connection.clear()
+            self._connection.clear()
             raise
         self.healthy = True
         return result
 
+    async def connection(self) -> Connection:
+        try:
+            return await self._connection.get()
+        except UnavailableError:
+            self.healthy = False
+            raise
+
     async def _connect(self) -> Connection:
-        self.healthy = False
         version = await self._version()
         protocol, login = self._settings.protocol, self._settings.login
         if protocol == "auto":
@@ -72,7 +78,6 @@ class Client:
             if not uid:
                 raise UnavailableError(faults.BAD_KEY)
         user = await self._execute(uid, "res.users", "context_get", {})
-        self.healthy = True
         context = {key: user[key] for key in ("lang", "tz") if user.get(key)}
         return Connection(version, uid, context | {"bin_size": True})
 

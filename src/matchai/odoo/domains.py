@@ -19,6 +19,7 @@ _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "=?")
 _PATTERNS = ("like", "ilike", "=like", "=ilike", "not like", "not ilike", "not =like", "not =ilike")
 _LISTS = ("in", "not in", "child_of", "parent_of")
 _NESTED = ("any", "not any")
+_NESTED_SINCE = (17, 0)
 _OPERATORS = (*_COMPARISONS, *_PATTERNS, *_LISTS, *_NESTED)
 _SPELLINGS = {"==": "=", "<>": "!="}
 _CONSTANTS = ([1, "=", 1], [0, "=", 1])
@@ -27,9 +28,10 @@ _CONSTANTS = ([1, "=", 1], [0, "=", 1])
 class DomainReader:
     """Reads one domain. `zone` is the time zone in which a bare date starts and ends."""
 
-    def __init__(self, schema: Schema, zone: str) -> None:
+    def __init__(self, schema: Schema, zone: str, version: tuple[int, int]) -> None:
         self._schema = schema
         self._zone = zone
+        self._version = version
         self._terms = 0
 
     async def read(self, model: Model, domain: object, depth: int = 0) -> list[Any]:
@@ -81,6 +83,8 @@ class DomainReader:
         if field.type == "binary" and not (operator in ("=", "!=") and value in (False, None)):
             raise ToolError(f"`{path}` is a binary field. It can only be compared with false.")
         if operator in _NESTED:
+            if self._version < _NESTED_SINCE:
+                raise ToolError(f"This Odoo has no `{operator}`. Use a dotted path, such as `{path}.name`.")
             value = await self.read(await self._schema.behind(field), value, depth + 1)
         elif operator in _PATTERNS:
             if type(value) not in (str, int):

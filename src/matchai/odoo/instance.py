@@ -37,8 +37,10 @@ class Instance:
     async def select(self, model_name: str, domain: object, options: Options | None) -> Selection:
         model = await self.schema.model(model_name)
         context = msgspec.to_builtins(options) if options else {}
-        zone = context.get("tz") or (await self.client.connection.get()).context.get("tz", "UTC")
-        terms = [] if domain is None else await DomainReader(self.schema, zone).read(model, domain)
+        connection = await self.client.connection()
+        zone = context.get("tz") or connection.context.get("tz", "UTC")
+        reader = DomainReader(self.schema, zone, connection.version)
+        terms = [] if domain is None else await reader.read(model, domain)
         return Selection(model, self.policy.visible_rows(model.name) + terms, context)
 
     async def query(self, selection: Selection, method: str, **arguments: Any) -> Any:

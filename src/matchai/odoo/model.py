@@ -10,7 +10,8 @@ from matchai.errors import ToolError
 from matchai.odoo.policy import Policy, denied, sounds_secret
 
 TEXT_TYPES = ("char", "text", "html")
-NUMBER_TYPES = ("integer", "float", "monetary")
+WHOLE_TYPES = ("integer", "many2one_reference")
+NUMBER_TYPES = (*WHOLE_TYPES, "float", "monetary")
 DATE_TYPES = ("date", "datetime")
 _SECRET_BEARING_TYPES = (*TEXT_TYPES, "binary", "json", "serialized", "integer")
 _ECHO_LENGTH = 100

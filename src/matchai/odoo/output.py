@@ -18,6 +18,8 @@ _ENVELOPE_BYTES = 400
 _SIZE_TEXT_LENGTH = 20
 _LINK_TOKEN = re.compile(r"(token=)[\w.%~+/=-]+")
 _INLINE_FILE = re.compile(r"(;base64,)[\w+/=%-]+")
+# What marks a text that we did not show whole.
+ABRIDGED = re.compile(r"token=\[hidden]|;base64,\[left out]|… \[\d+ more characters]")
 
 
 def from_odoo(field: Field, value: Any) -> Any:

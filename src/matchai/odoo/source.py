@@ -30,7 +30,7 @@ class OdooSource:
     async def check(self) -> str:
         odoo, writable = self._odoo, self._settings.writable_models
         try:
-            connection = await odoo.client.connection.get()
+            connection = await odoo.client.connection()
             readable = await odoo.schema.labels.get()
             for name in writable:
                 await odoo.schema.model(name)
