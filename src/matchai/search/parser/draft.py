@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from matchai.listings.model import Bilingual, Feature
-from matchai.search.parser.quantities import Quantity
+from matchai.search.parser.amount import Quantity
 from matchai.search.query import Sort
 
 Role = Literal["in", "not", "near"]

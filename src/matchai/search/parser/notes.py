@@ -13,7 +13,7 @@ _WITHOUT_FILTER = {
     "storeys": ("les étages", "floors"),
     "rate": ("le prix par superficie", "price per area"),
     "short_stay": ("le prix à la nuit ou à la semaine", "nightly or weekly prices"),
-    "payment": ("le coût mensuel d’un achat", "the monthly cost of a purchase"),
+    "payment": ("les montants mensuels d’un achat", "the monthly amounts of a purchase"),
     "travel": ("le temps de trajet", "travel time"),
     "distance": ("la distance d’un lieu qui n’est pas nommé", "the distance from an unnamed place"),
     "room_area": ("la superficie d’une partie de la propriété", "the area of a part of the property"),
@@ -34,6 +34,13 @@ def not_applied(typed: str) -> Bilingual:
 
 def read_as(typed: str, meaning: str) -> Bilingual:
     return Bilingual(fr=f"« {typed} » a été lu comme {meaning}.", en=f"“{typed}” was read as {meaning}.")
+
+
+def read_as_price(typed: str, low: float, high: float) -> Bilingual:
+    amounts = [f"{amount:,.0f}" for amount in dict.fromkeys((low, high))]
+    french = " à ".join(amount.replace(",", " ") + " $" for amount in amounts)
+    english = " to ".join("$" + amount for amount in amounts)
+    return Bilingual(fr=read_as(typed, french).fr, en=read_as(typed, english).en)
 
 
 def namesakes(typed: str, chosen: str, others: list[str]) -> Bilingual:

@@ -44,6 +44,9 @@ def read_number(lexemes: list[Lexeme], index: int, words: list[str]) -> tuple[fl
             if not found:
                 break
             total, part, scale = total + part * found, 0.0, found
+        elif lexeme.kind == "point" and lexemes[index + 1].kind == "number" and not scale:
+            index += 1
+            part += float(f"0.{lexemes[index].value:.0f}")
         elif lexeme.kind == "half" and scale == MILLION and not part:
             total += MILLION / 2
         elif lexeme.kind == "number" and _continues(part, scale, lexemes, index, words):

@@ -12,7 +12,8 @@ T = TypeVar("T")
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _SEPARATOR = re.compile(r"[,\n]")
-_END = "\n"
+# The key of a meaning in the trie. No word can be a tab.
+_END = "\t"
 
 
 def vocabulary_file(name: str) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import re
 from matchai.search.parser.addresses import read_street
 from matchai.search.parser.lexemes import PADDING, Lexeme
 from matchai.search.parser.numbers import read_digits
+from matchai.search.parser.place_guesses import guess_places
 from matchai.search.parser.place_names import PlaceNames
 from matchai.search.parser.tokens import Sentence
 from matchai.search.parser.vocabulary import vocabulary
@@ -32,14 +33,16 @@ class Scanner:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
         self._vocabulary = vocabulary()
-        self._place_names = PlaceNames(gazetteer, self._vocabulary.words)
+        self._place_names = PlaceNames(gazetteer)
 
     def scan(self, sentence: Sentence) -> Scan:
         scan, unknown = self._scan_as_spelt(sentence)
         if unknown and self._correct_words(scan, unknown):
             scan, unknown = self._scan_as_spelt(sentence)
         if unknown:
-            scan.corrected_places = self._place_names.guess(sentence, scan.lexemes, unknown[:_MAX_GUESSES])
+            scan.corrected_places = guess_places(
+                sentence, scan.lexemes, unknown[:_MAX_GUESSES], self._gazetteer
+            )
         return scan
 
     def _scan_as_spelt(self, sentence: Sentence) -> tuple[Scan, list[Lexeme]]:
@@ -49,10 +52,13 @@ class Scanner:
         start, count = 0, len(words)
         while start < count:
             phrase = match_phrase(words, start)
+            if phrase and phrase[1].kind == "trailing" and self._overlaps_bound(words, start, phrase[0]):
+                phrase = match_phrase(words[: start + 1], start)
             place = match_place(words, start)
-            if place and self._place_names.is_meant(sentence, lexemes, start, place, phrase):
-                end = place[0]
-                lexemes.append(Lexeme("place", place[1], start, end))
+            name = place and Lexeme("place", place[1], start, place[0])
+            if name and self._place_names.is_meant(sentence, lexemes, name, phrase):
+                end = name.end
+                lexemes.append(name)
             elif phrase:
                 end, term = phrase
                 scan.frenchness += term.frenchness
@@ -76,8 +82,19 @@ class Scanner:
                     unknown.append(Lexeme("unknown", None, start, end))
                     lexemes.append(unknown[-1])
             start = end
+        # The English "a" and the French "on" are no prepositions.
+        false_friend = "a" if scan.frenchness < 0 else "on"
+        if scan.frenchness and false_friend in words:
+            lexemes[:] = [
+                one for one in lexemes if one.kind != "at" or typed[one.start].lower() != false_friend
+            ]
         lexemes += PADDING
         return scan, unknown
+
+    def _overlaps_bound(self, words: list[str], start: int, end: int) -> bool:
+        """Whether the "plus" of "et plus" or "pas plus" starts a longer phrase, such as "plus de"."""
+        longer = self._vocabulary.phrases.match(words, start + 1)
+        return longer is not None and longer[0] > end and longer[1].kind == "bound"
 
     def _is_counted(self, words: list[str], start: int) -> bool:
         """Whether the "un" or "une" before this word is a number."""

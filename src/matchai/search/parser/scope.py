@@ -9,6 +9,7 @@ Stance = Literal["yes", "no", "ignore"]
 
 _FAMILY = {"studio": "type", "unknown": "word", "landmark": "word", "station": "word", "lack": "feature"}
 _JOINTS = ("comma", "or", "and")
+_AFTERTHOUGHTS = frozenset(("comma", "indifference", "indifference_after", "negation_after"))
 _MAX_REACH = 8
 
 
@@ -23,6 +24,14 @@ class Scope:
         self._last: int | None = None
 
     def open(self, lexeme: Lexeme) -> None:
+        if (
+            lexeme.kind == "negation"
+            and self._opener
+            and self._last is None
+            and self._opener.kind == "indifference"
+        ):
+            # "Don't mind if there's no garage"
+            return
         # "Can't live without a garage" asks for one.
         cancels = self.is_negating and self._sentence.words[lexeme.start] in ("without", "sans")
         self._opener, self._last = None if cancels else lexeme, None
@@ -40,26 +49,42 @@ class Scope:
             self._opener = None
 
     @property
+    def opening(self) -> int:
+        """The token at which the scope opened."""
+        return self._opener.start if self._opener else 0
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._opener is not None and self._last is None
+
+    @property
     def is_negating(self) -> bool:
         """Whether a negation still waits for what it denies."""
         return self._opener is not None and self._last is None and self._opener.kind == "negation"
 
     def stance(self, index: int) -> Stance:
         """Whether the item at a lexeme is wanted, refused, or neither."""
-        lexemes = self._lexemes
-        following = lexemes[index + 1]
-        if following.kind == "indifference_after" or following.kind == "negation_after":
-            if lexemes[index].kind != "place" or following.kind == "negation_after":
-                self._opener = None
-                return "no" if following.kind == "negation_after" else "ignore"
-        elif following.kind == "indifference" and lexemes[index].kind == "feature":
-            if lexemes[index + 2].kind in ("comma", "stop") and lexemes[index + 2].start - following.end < 1:
-                return "ignore"
+        if self._lexemes[index + 1].kind in _AFTERTHOUGHTS and (verdict := self._afterthought(index)):
+            self._opener = None
+            return verdict
         if self._opener is None:
             return "yes"
         opener, stance = self._opener, self._covered(self._opener, index)
         self._opener, self._last = (None if stance == "yes" else opener), index
         return stance
+
+    def _afterthought(self, index: int) -> Stance | None:
+        """What follows an item may take it back: "garage optionnel", "piscine, non merci"."""
+        item = self._lexemes[index]
+        has_comma = self._lexemes[index + 1].kind == "comma"
+        remark, after = self._lexemes[index + 1 + has_comma : index + 3 + has_comma]
+        ends_clause = after.kind in ("comma", "stop") and not self._sentence.word(remark.end).isalpha()
+        if remark.kind == "negation_after" and (ends_clause or not has_comma):
+            return "no"
+        if remark.kind == "indifference_after" and item.kind != "place" and not has_comma:
+            return "ignore"
+        is_shrug = remark.kind in ("indifference", "indifference_after") and ends_clause
+        return "ignore" if is_shrug and item.kind == "feature" else None
 
     def _covered(self, opener: Lexeme, index: int) -> Stance:
         item = self._lexemes[index]
@@ -71,9 +96,11 @@ class Scope:
         if self._last is None:
             return stance if item.start - opener.end <= _MAX_REACH else "yes"
         last = self._lexemes[self._last]
+        if last.value == "basement" and item.value == "apartment" and last.end == item.start:
+            return "ignore"
         if _family(last) == "word" and last.end == item.start:
             # "No shared yard" refuses one kind of yard, and "no smoking Laval" is two things.
-            return {"word": stance, "feature": "ignore"}.get(_family(item), "yes")  # type: ignore[return-value]
+            return stance if _family(item) == "word" else "ignore" if item.kind == "feature" else "yes"
         return stance if self._is_listed_after(opener, self._last, index) else "yes"
 
     def _is_in_aside(self, index: int) -> bool:

@@ -9,7 +9,8 @@ from matchai.listings.text import fold
 _TOKEN = re.compile(
     r"""
     [^\W\d_½²]++(?:(?![0-9²])|[2²]\b)                       # a word, pi2, m²
-    | [A-Za-z][0-9][A-Za-z](?:\ ?[0-9][A-Za-z][0-9])?\b     # a postal code
+    | [A-Za-z][0-9][A-Za-z](?:[0-9][A-Za-z][0-9])?\b        # a postal code
+    | (?<=[0-9][A-Za-z][ -])[0-9][A-Za-z][0-9]\b            # its second half
     | [A-Za-z]{1,2}[0-9]{6,9}\b                             # an MLS number
     | [^\W\d_½²]++
     | [0-9]{3,4}-[0-9]{2,3}-[0-9]{2,4}\b                    # a telephone number or a date
@@ -19,7 +20,8 @@ _TOKEN = re.compile(
         | [0-9]++(?:[.,][0-9]{1,3}(?![0-9½]))? )
     | [-–—](?=\s*+[0-9$]|\s) | (?<=[0-9])/(?=[0-9])
     | (?:(?<=\w{4})|(?<=[0-9$kK]))(?<![Bb]oul|[Bb]lvd|prox|appt|bdrm)\.(?!\S)   # not an abbreviation's dot
-    | [½$%+<>≤≥~±&@,;!?()\n]
+    | (?<!Ha|ha)!                                           # not in Saint-Louis-du-Ha! Ha!
+    | [<>]=? | [½$%+≤≥~±&@,;?()\n]
     """,
     re.VERBOSE,
 )

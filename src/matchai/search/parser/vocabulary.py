@@ -15,7 +15,7 @@ Kind = Literal[
     # Where.
     "place", "street", "landmark", "station", "address", "listing_number", "listing_id",
     # Amounts.
-    "number", "article", "half", "scale", "currency", "unit", "ordinal", "decade", "bound", "trailing", "subject",
+    "number", "article", "half", "point", "scale", "currency", "unit", "ordinal", "decade", "bound", "trailing", "subject",
     # What holds the sentence together.
     "negation", "negation_after", "indifference", "indifference_after", "aside", "want", "with", "at", "to",
     "near", "near_after", "or", "and", "comma", "stop", "filler",

@@ -18,7 +18,7 @@ _PROVINCE_CUES = frozenset(
 )
 
 
-def locate(scan: Scan, draft: Draft, filters: Filters, gazetteer: Gazetteer) -> list[Place]:
+def set_places(scan: Scan, draft: Draft, filters: Filters, gazetteer: Gazetteer) -> list[Place]:
     """Sets the filters of place, and returns the places that are sought."""
     named = _without_qualifiers(scan, draft.mentions)
     certain = [places[0] for _, _, places in named if len(places) == 1][:_MAX_CONTEXT]
