@@ -11,11 +11,13 @@ from tests.support.odoo_tools import Tools, gateway_of, server_table
 from tests.support.product import Site, free_port
 
 NAME = {"type": "char", "string": "Name", "store": True, "searchable": True}
+RECORDS = [{"id": 1, "name": "One", "photo": {"content": "A" * 999, "size": 750}}]
 USUAL = {
     "version_info": {"jsonrpc": "2.0", "result": {"server_version_info": ["saas~19", 2, 0, "final", 0, "e"]}},
     "context_get": {"lang": "fr_CA", "tz": "America/Toronto", "uid": 2},
     "fields_get": {"name": NAME, "photo": {"type": "binary"}},
-    "search_read": [{"id": 1, "name": "One", "photo": {"content": "A" * 999, "size": 750}}],
+    "search_read": RECORDS,
+    "web_search_read": {"records": RECORDS, "length": 7},
     "search_count": 7,
 }
 
@@ -47,6 +49,7 @@ def scripted(tmp_path_factory):
             server_table("narrow", url, concurrency=2),
             server_table("paced", url, calls_per_second=20),
             server_table("fresh", url),
+            server_table("older", url, protocol="json2"),
             server_table("absent", f"http://127.0.0.1:{free_port()}"),
         ]
         with gateway_of(Site(tmp_path_factory.mktemp("link"), "".join(tables), ODOO_KEY=KEY)) as server:
@@ -77,10 +80,15 @@ def test_schemas_are_fetched_once_and_records_every_time(tools, script):
     assert [script.count(method) for method in ("version_info", "fields_get", "search_count")] == [1, 1, 10]
 
 
-def test_only_a_full_page_costs_a_second_request(tools, script):
-    assert tools().search_read("thing", limit=2)["total"] == 1
-    assert script.count("search_count") == 0
+def test_the_total_costs_a_second_request_only_for_a_full_page_of_an_older_odoo(tools, script):
     assert tools().search_read("thing", limit=1)["total"] == 7
+    script.faults["version_info"] = lambda: (
+        200,
+        {"jsonrpc": "2.0", "result": {"server_version_info": [18, 0]}},
+    )
+    assert tools("older").search_read("thing", limit=2)["total"] == 1
+    assert script.count("search_count") == 0
+    assert tools("older").search_read("thing", limit=1)["total"] == 7
 
 
 def test_a_request_carries_the_users_context_and_no_cookie(tools, script):

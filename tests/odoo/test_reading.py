@@ -35,6 +35,12 @@ def test_values_say_what_they_are(odoo):
     assert partner["country_id"][1] == "United States"
 
 
+def test_a_search_and_a_read_show_a_record_alike(odoo):
+    fields = ["country_id", "parent_id", "category_id", "child_ids", "image_128", "write_date", "is_company"]
+    found = odoo.search_read("res.partner", fields=fields)["records"]
+    assert found == odoo.read("res.partner", ids=[record["id"] for record in found], fields=fields)["records"]
+
+
 def test_files_are_never_inline(odoo):
     (partner,) = odoo.read("res.partner", ids=[3], fields=["image_1920", "avatar_128"])["records"]
     assert partner["image_1920"].startswith("[file, ")

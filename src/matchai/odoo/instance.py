@@ -16,6 +16,9 @@ from matchai.odoo.schema import Schema
 from matchai.protocol.jsonrpc import Json
 from matchai.settings.odoo import OdooServer
 
+_COUNTED_PAGES_SINCE = (19, 0)
+_WITH_LABEL: Json = {"fields": {"display_name": {}}}
+
 
 class Selection(Struct):
     """Some records of a model, as a domain that the policy has passed."""
@@ -60,8 +63,29 @@ class Instance:
         found = {record["id"]: record for record in await self.records(narrowed, fields, limit=len(ids))}
         return [found[id] for id in dict.fromkeys(ids) if id in found]
 
-    async def total(self, selection: Selection, found: int, limit: int, offset: int = 0) -> int:
-        """A page that is not full is the last one, which saves asking."""
-        if found < limit and (found or not offset):
-            return offset + found
-        return int(await self.query(selection, "search_count"))
+    async def page(
+        self, selection: Selection, fields: Sequence[Field], limit: int, offset: int, order: str | None
+    ) -> tuple[list[Json], int]:
+        """Some records and how many match in all, in one request where possible."""
+        paging = {"limit": limit, "offset": offset, "order": order}
+        if (await self.client.connection()).version >= _COUNTED_PAGES_SINCE:
+            records, total = await self._counted_page(selection, fields, paging)
+        else:
+            records = await self.records(selection, fields, **paging)
+            # A page that is not full is the last one.
+            total = offset + len(records) if len(records) < limit else None
+        if total is None or (offset and not records):
+            total = await self.query(selection, "search_count")
+        return records, total
+
+    async def _counted_page(
+        self, selection: Selection, fields: Sequence[Field], paging: Json
+    ) -> tuple[list[Json], int | None]:
+        links = [field.name for field in fields if field.type == "many2one"]
+        wanted = {field.name: _WITH_LABEL if field.name in links else {} for field in fields}
+        found = await self.query(selection, "web_search_read", specification=wanted, **paging)
+        for record in found["records"]:
+            for name in links:
+                if link := record[name]:
+                    record[name] = [link["id"], link["display_name"]]
+        return shape(found["records"], fields), found["length"]

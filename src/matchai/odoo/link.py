@@ -14,13 +14,14 @@ from matchai.settings.odoo import OdooServer
 MAX_REPLY_BYTES = 16 * 1024 * 1024
 MAX_PAUSE_SECONDS = 60
 UNCERTAIN = "The change may or may not have been saved: read the records before trying it again."
+# People paste the address of the web client, which is not where the API is.
+_WEB_CLIENT_PATH = re.compile(r"(/(odoo|web)(/.*)?|/)$")
 
 
 class Link:
     def __init__(self, settings: OdooServer) -> None:
-        # People paste the address of the web client, which is not where the API is.
         url = urlsplit(settings.url)
-        self._url = f"{url.scheme}://{url.netloc}{re.sub(r'(/(odoo|web)(/.*)?|/)$', '', url.path)}"
+        self._url = f"{url.scheme}://{url.netloc}{_WEB_CLIENT_PATH.sub('', url.path)}"
         # Odoo Online asks for about one call a second, and none in parallel.
         online = (url.hostname or "").endswith(".odoo.com")
         rate = settings.calls_per_second or (1 if online else None)

@@ -79,8 +79,7 @@ def search_read(odoo: Instance) -> Tool:
         selection = await odoo.select(args.model, args.domain, args.context)
         fields = await _fields(odoo.schema, selection.model, args.fields)
         order = await _order(odoo.schema, selection.model, args.order)
-        records = await odoo.records(selection, fields, limit=args.limit, offset=args.offset, order=order)
-        total = await odoo.total(selection, len(records), args.limit, args.offset)
+        records, total = await odoo.page(selection, fields, args.limit, args.offset, order)
         return answer(page("records", records, odoo.budget, total=total, offset=args.offset))
 
     return Tool.typed(
