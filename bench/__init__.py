@@ -1,0 +1,1 @@
+"""Measures matchai beside tuned peers. docs/performance.md gives the method."""
