@@ -1,5 +1,6 @@
 """Headless Chromium, kept to the server under test, and an assistant that frames the widget."""
 
+import re
 import subprocess
 from contextlib import contextmanager
 from functools import cache
@@ -12,7 +13,7 @@ NODE = ROOT / "tests" / "node"
 PHONE, DESKTOP = 320, 1280
 _HOST_PAGE = """<!doctype html><html lang="en"><title>Assistant</title><link rel="icon" href="data:,">
 <body style="margin: 8px; color-scheme: {theme}; background: {background}">
-<main><iframe title="Listings" sandbox="allow-scripts" style="display: block; width: 100%; border: 0"></iframe>"""
+<iframe title="Listings" sandbox="allow-scripts" style="display: block; width: 100%; border: 0"></iframe>"""
 
 
 def node_file(relative):
@@ -46,7 +47,7 @@ class Tab:
             **options,
         )
         self.page.set_default_timeout(15_000)
-        self.page.route(lambda url: not url.startswith(f"{server.url}/"), lambda route: route.abort())
+        self.page.route(re.compile(f"^(?!{re.escape(server.url)}/)"), lambda route: route.abort())
         self.page.on("console", lambda entry: entry.type == "error" and self.errors.append(entry.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("dialog", lambda dialog: (self.errors.append("a dialog opened"), dialog.dismiss()))
@@ -62,11 +63,10 @@ class Tab:
         """Frames the widget under the official bridge, with its declared CSP, and returns its frame."""
         (listed,) = self.server.rpc("resources/list")["result"]["resources"]
         (resource,) = self.server.rpc("resources/read", {"uri": listed["uri"]})["result"]["contents"]
-        html = _HOST_PAGE.format(
-            theme=self.theme, background="#262624" if self.theme == "dark" else "#faf9f5"
-        )
-        self.page.route("**/assistant", lambda route: route.fulfill(body=html, content_type="text/html"))
-        self.page.goto("/assistant")
+        backdrop = "#262624" if self.theme == "dark" else "#faf9f5"
+        # A page that really came from loopback, or Chromium would refuse it the demo's pictures.
+        self.page.goto("/healthz")
+        self.page.set_content(_HOST_PAGE.format(theme=self.theme, background=backdrop))
         self.page.add_script_tag(content=_host_script())
         setup = {
             "resource": resource,
@@ -74,7 +74,10 @@ class Tab:
             "hostContext": {"theme": self.theme, "availableDisplayModes": ["inline", "fullscreen"]} | context,
         }
         self.page.evaluate("setup => mount(setup)", setup)
-        return self.page.frames[1]
+        frame = self.page.frames[1]
+        # The widget is transparent, and axe-core cannot see what lies behind a frame.
+        frame.add_style_tag(content=f"html {{ background: {backdrop} }}")
+        return frame
 
     def show(self, tool, /, **arguments):
         """Calls a tool as the model would, hands the result to the widget, and returns its data."""

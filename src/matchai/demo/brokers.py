@@ -21,7 +21,7 @@ _LAST_NAMES = (
     "Gill",
 )
 # fmt: on
-_QUEBEC_AGENCIES = ("Immeubles Exemple", "Groupe Exemple Boréal", "Habitations Exemple et Cie")
+_QUEBEC_AGENCIES = ("Immeubles Exemple", "Groupe Exemple", "Exemple et Cie")
 _OTHER_AGENCIES = ("Example Realty", "Northern Example Homes")
 _QUEBEC_TITLES = (
     Bilingual(fr="Courtier immobilier résidentiel", en="Residential real estate broker"),
@@ -29,12 +29,8 @@ _QUEBEC_TITLES = (
 )
 _OTHER_TITLE = Bilingual(fr="Courtier immobilier", en="Real estate broker")
 _OTHER_LANGUAGES = ("es", "ar", "it", "zh", "pt", "vi")
-_PUBLICATIONS: tuple[tuple[Publication, ...], ...] = (
-    *[("page", "card")] * 4,
-    ("page",),
-    ("card",),
-    (),
-)
+_PUBLICATIONS: list[tuple[Publication, ...]] = [("page",), ("card",), ()]
+_PUBLICATIONS += [("page", "card")] * 4
 _SPECIALTIES = (
     ("les premiers acheteurs", "first-time buyers"),
     ("les familles qui s’agrandissent", "growing families"),

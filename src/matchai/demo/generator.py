@@ -106,7 +106,7 @@ class _ListingMaker:
         features = [feature for feature, odds in style.features.items() if random() < odds]
         if style.bedrooms:
             listing.bedrooms = bedrooms = self._pick(style.bedrooms)
-            listing.bathrooms = 1 + int(random() * 0.9 + bedrooms * 0.27)
+            listing.bathrooms = 1 + int(random() * 0.7 + bedrooms * 0.29)
             if style.lot_area and random() < 0.45:
                 listing.powder_rooms = 1
             if listing.transaction == "rent":
@@ -125,6 +125,8 @@ class _ListingMaker:
         if style.lot_area:
             listing.lot_area_sqft = int(style.lot_area * (0.6 + random()))
         listing.features = tuple(features)
+        if "pool" in style.features and "pool" not in features and random() < 0.9:
+            listing.absent_features = ("pool",)
 
     def _price(self, listing: Listing, place: Place, style: Style) -> None:
         random = self._random
@@ -179,7 +181,7 @@ class _ListingMaker:
 
         if bedrooms := listing.bedrooms:
             plural = "s" if bedrooms > 1 else ""
-            name_fr += f" de {bedrooms} chambre{plural}"
+            name_fr += f" de {bedrooms} chambres" if plural else " d’une chambre"
             name_en += f" with {bedrooms} bedroom{plural}"
         spot = place.neighbourhood or place.city
         around_fr, around_en = pick(phrases.SURROUNDINGS[place.setting])
@@ -193,7 +195,8 @@ class _ListingMaker:
         listing.description = Bilingual(fr=" ".join(french), en=" ".join(english_text))
 
     def _photograph(self, listing: Listing, style: Style) -> None:
-        if self._random() < 0.02:
+        # The newest listings open the home page, so they all have pictures.
+        if self._random() < 0.02 and listing.updated_at and (self._now - listing.updated_at).days > 2:
             return
         variant = int(self._random() * VARIANTS)
         outside = "lakeside" if style.scene == "cabin" and "waterfront" in listing.features else style.scene

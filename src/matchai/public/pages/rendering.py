@@ -1,5 +1,6 @@
 """A template and its data to a response: HTML, or the Markdown twin. Both escape every value."""
 
+from collections.abc import Callable
 from functools import partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -36,7 +37,7 @@ def _environment(language: Language, markdown: bool) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    in_language = {
+    in_language: dict[str, Callable[..., object]] = {
         "money": wording.money,
         "listing_count": wording.listing_count,
         "date": formats.date_text,

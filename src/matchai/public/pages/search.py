@@ -46,7 +46,7 @@ def _arguments_of(visit: Visit) -> Json:
     parameters, arguments = visit.request.query_params, {}
     for name in parameters:
         argument, values = "query" if name == "q" else name, parameters.getlist(name)
-        # Links that people share gather tracking parameters, but an agent's unknown name is a mistaken filter.
+        # Shared links gather tracking parameters, but an agent's unknown name is a mistaken filter.
         if argument in _reader.schema["properties"] or (visit.wants_markdown and name != "lang"):
             arguments[argument] = values if len(values) > 1 else values[0]
     return arguments

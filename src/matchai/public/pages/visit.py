@@ -62,7 +62,7 @@ class Visit:
             raise TooManyRequestsError
 
     def link(self, path: str, parameters: Mapping[str, object] | None = None) -> str:
-        """A link to one of this site's pages. It keeps the visitor's language, and Markdown leads to Markdown."""
+        """To a page of this site, in the visitor's language. Markdown leads to Markdown."""
         if self.wants_markdown:
             path = self.home + markdown_path(path)
         kept = {"lang": self.chosen_language, **(parameters or {})}

@@ -14,7 +14,7 @@ function show(...nodes) {
 
 function viewOf(result, input) {
   const { structuredContent: data, _meta: meta = {} } = result;
-  if (result.isError || !data) return emptyState("alert", t("error"), el("p.muted", textOf(result)));
+  if (result.isError || !data) return emptyState("alert", t("error"), el("p.muted.small", { lang: "en" }, textOf(result)));
   setLanguage(meta.language ?? language);
   const view = data.listings ? resultsView : data.listing ? listingView : brokersView;
   return view(data, meta, input);

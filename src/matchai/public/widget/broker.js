@@ -15,8 +15,8 @@ function contacts({ phone, email }) {
   ];
 }
 
-function listingBroker(broker) {
-  return [person(broker, "b"), el(".row", contacts(broker), broker.url && opener(".button", "get_professional", broker, t("profile")))];
+function listingBroker(broker, portrait) {
+  return [person(broker, "b", portrait), el(".row", contacts(broker), broker.url && opener(".button", "get_professional", broker, t("profile")))];
 }
 
 function profile(broker, { photo: portrait, cards } = {}, alone) {

@@ -24,7 +24,7 @@ function listingCard(row, card = {}) {
     el(".card-body",
       priceAndSizes(row, card),
       el("h2.card-title", opener("", "get_listing", row, row.title)),
-      el("p.muted.small", joined([card.kind, placeOf(row)])),
+      [card.kind, placeOf(row)].map((line) => line && el("p.muted.small", line)),
       el("p.byline",
         row.broker && el("span", el("b", row.broker)),
         [row.brokerTitle, row.agency].map((line) => line && el("span", line)),

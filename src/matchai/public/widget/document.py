@@ -40,7 +40,8 @@ _SCRIPTS = (
 )
 
 DOCUMENT = f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
 <title>Listings</title>
 <style>{look.STYLES}
 {look.read_files("matchai.public.widget", "widget.css")}</style></head>

@@ -24,11 +24,12 @@ function headline(listing, card) {
     labels,
     priceAndSizes(listing, card),
     el("h1", listing.title),
-    el("p.muted", joined([card.kind, joined([listing.address, placeOf(listing)], ", ")])),
+    el("p.muted", card.kind),
+    el("p.muted", joined([listing.address, placeOf(listing)], ", ")),
     link(".button.primary", listing.url, t("open"), icon("out")));
 }
 
-function listingView({ listing }, { card = {}, photos, facts = [], cards }) {
+function listingView({ listing }, { card = {}, photos, portraits = [], facts = [], cards }) {
   const { description, openHouses, priceHistory: history, professionals, similar } = listing;
   const features = facts.find(([label]) => label === t("features"));
   const figures = factList(facts.filter((fact) => fact !== features));
@@ -41,7 +42,7 @@ function listingView({ listing }, { card = {}, photos, facts = [], cards }) {
       features && section(t("features"), list("ul.row", features[1].split(", ").map((name) => el("span.chip.plain", icon("check"), el("span", name))))),
       figures && section(t("facts"), figures),
       history?.length > 1 && section(t("history"), priceHistory(history)),
-      professionals && section(t("listed_by"), professionals.map(listingBroker)),
+      professionals && section(t("listed_by"), professionals.map((broker, at) => listingBroker(broker, portraits[at]))),
       el("p.row.spread.muted.small",
         listing.updatedAt && el("span", `${t("updated")} ${dateText(listing.updatedAt)}`),
         credit(listing, card),
