@@ -136,6 +136,8 @@ def size_texts(listing: Listing, language: Language) -> list[str]:
         texts.append(f"{number(listing.bathrooms, language)} {'sdb' if language == 'fr' else 'bath'}")
     if listing.area_sqft:
         texts.append(area(listing.area_sqft, language))
+    elif listing.lot_area_sqft and listing.property_type == "land":
+        texts.append(area(listing.lot_area_sqft, language))
     return texts
 
 

@@ -9,7 +9,7 @@ from matchai.errors import ToolError
 from matchai.listings import wording
 from matchai.listings.model import Language, Listing, Shape
 from matchai.listings.naming import slug_in
-from matchai.listings.views import Row, card_of
+from matchai.listings.views import Row, absolute, card_of
 from matchai.listings.wording import inert, say
 from matchai.protocol.caller import Caller
 from matchai.protocol.jsonrpc import Json
@@ -65,6 +65,7 @@ def listing_result(inventory: Inventory, row: int, language: Language, origin: s
         "language": language,
         "card": card_of(listing, language, origin),
         "photos": photos_of(listing, origin),
+        "portraits": [one.photo and absolute(origin, one.photo) for one in inventory.brokers_of(listing)],
         "facts": facts,
         "cards": similar.cards,
     }
