@@ -17,7 +17,7 @@ from matchai.listings.model import Listing, Record
 
 def read_file(path: Path, how: Reading) -> Batch:
     if not path.exists():
-        raise UsageError(f"There is no file {path}.")
+        raise UsageError(f"There is no such file in {path.resolve().parent}.")
     fixed = {name: value for name, value in how.fixed.items() if name != "professionals"}
     if is_drop(path):
         _refuse_mapping(how, "A Centris drop")

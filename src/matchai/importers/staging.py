@@ -16,7 +16,7 @@ import msgspec
 from msgspec.structs import replace
 
 from matchai.importers.batch import Findings
-from matchai.listings.editing import Edit
+from matchai.listings.editing import Edit, chunks
 from matchai.listings.merging import stated_update
 from matchai.listings.model import Listing, Professional, versions
 from matchai.listings.store import decode_listing
@@ -102,24 +102,18 @@ class Stage:
         for id in stored_ids:
             if "~" in id and (first := id.partition("~")[0]) in places and id not in places:
                 families.setdefault(first, []).append(id)
-        for first, others in families.items():
-            rows = self._twins.get((source, first), {"": places[first]}).values()
-            waiting = {place: decode_listing(self._line_at(place)) for place in rows}
-            stored = sorted(edit.stored_listings(source, [first, *others]), key=_published_first)
-            free = {str(listing.id): listing for listing in stored}
-            del places[first]
-            for likeness in (_wording_and_price, _wording, _price, _nothing):
-                alike = defaultdict(list)
-                for id, listing in reversed(free.items()):
-                    alike[likeness(listing)].append(id)
-                for place, listing in list(waiting.items()):
-                    if ids := alike[likeness(listing)]:
-                        id = ids.pop()
-                        del waiting[place], free[id]
-                        places[id], self._new_ids[place] = place, id
-            for number, place in enumerate(waiting, len(stored) + 1):
-                id = f"{first}~{number}" if number > 1 else first
-                places[id], self._new_ids[place] = place, id
+        for some in chunks(families, 500):
+            ids = (id for first in some for id in (first, *families[first]))
+            stored = defaultdict(list)
+            for listing in sorted(edit.stored_listings(source, ids), key=_published_first):
+                stored[str(listing.id).partition("~")[0]].append(listing)
+            for first in some:
+                only = places.pop(first)
+                rows = self._twins.get((source, first), {"": only}).values()
+                for place, id in _pair(
+                    first, {place: decode_listing(self._line_at(place)) for place in rows}, stored[first]
+                ):
+                    places[id], self._new_ids[place] = place, id
 
     def listings(self) -> Iterator[Listing]:
         """In the order in which they were read."""
@@ -171,6 +165,22 @@ def _descriptive_id(listing: Listing) -> str:
         listing.property_type,
         [size and round(size) for size in sizes],
     )
+
+
+def _pair(first: str, waiting: dict[int, Listing], stored: list[Listing]) -> Iterator[tuple[int, str]]:
+    """An id for each waiting twin. The first of a family has the plain id, and the next ends in `~2`."""
+    free = {str(listing.id): listing for listing in stored}
+    for likeness in (_wording_and_price, _wording, _price, _nothing) if stored else ():
+        alike = defaultdict(list)
+        for id, listing in reversed(free.items()):
+            alike[likeness(listing)].append(id)
+        for place, listing in list(waiting.items()):
+            if ids := alike[likeness(listing)]:
+                id = ids.pop()
+                del waiting[place], free[id]
+                yield place, id
+    for number, place in enumerate(waiting, len(stored) + 1):
+        yield place, f"{first}~{number}" if number > 1 else first
 
 
 def _published_first(listing: Listing) -> tuple[bool, int, str]:

@@ -58,11 +58,11 @@ def _table_name(file: str) -> str | None:
 class Drop(ExitStack):
     def __init__(self, path: Path, codes: Path | None, findings: Findings) -> None:
         super().__init__()
-        self._name, self._findings = path.name, findings
+        self._findings = findings
         files = self._in_folder(path) if path.is_dir() else self._in_archive(path)
         if LISTINGS not in files:
             raise UsageError(
-                f"{path.name} is not a Centris drop: it has no {LISTINGS}.TXT."
+                f"It is not a Centris drop: it has no {LISTINGS}.TXT."
                 " To import the files that it holds, name them one by one."
             )
         tables = self._in_folder(codes) if codes else {}
@@ -86,7 +86,7 @@ class Drop(ExitStack):
                         self._findings.skipped += name == LISTINGS
                         self.damaged(number, f"{name}.TXT", f"It has {len(row)} of its {width} columns.")
         except (BadZipFile, csv.Error, zlib.error, EOFError, RuntimeError) as error:
-            raise UsageError(f"{name}.TXT cannot be read in {self._name}: {error}") from None
+            raise UsageError(f"{name}.TXT cannot be read: {error}") from None
 
     def rows(self, name: str) -> Iterator[Row]:
         return (row for _, row in self.numbered(name))
@@ -118,14 +118,14 @@ class Drop(ExitStack):
         try:
             self._archive = self.enter_context(ZipFile(path))
         except BadZipFile:
-            raise UsageError(f"{path.name} is cut off, or is no ZIP file. Download it again.") from None
+            raise UsageError("It is cut off, or is no ZIP file. Download it again.") from None
         entries = self._archive.infolist()
         size = sum(entry.file_size for entry in entries)
         largest = min(_MAX_BYTES, max(_MAX_RATIO * path.stat().st_size, 2**24))
         if size > largest or len(entries) > _MAX_ARCHIVE_FILES:
             raise UsageError(
-                f"{path.name} is too large for a drop: {len(entries):,} files, {size >> 20:,} MB unpacked."
+                f"It is too large for a drop: {len(entries):,} files, {size >> 20:,} MB unpacked."
             )
         if sum(_table_name(entry.filename) == LISTINGS for entry in entries) > 1:
-            raise UsageError(f"{path.name} holds several drops. Unpack it and import each.")
+            raise UsageError("It holds several drops. Unpack it and import each.")
         return {name: entry for entry in entries if (name := _table_name(entry.filename))}
