@@ -13,9 +13,9 @@ _PROVINCES = Terms(VALUES["provinces"]).meaning
 _STATES = Terms(VALUES["states"]).meaning | {code.lower(): code for code in VALUES["states"]}
 _COUNTRIES = Terms(VALUES["countries"]).meaning
 _NO_ADDRESS = word_set("noAddress")
-_LONGEST = 300
 
 POSTAL_CODE = re.compile(r"\b([ABCEGHJ-NPRSTVXY]\d[A-Z])[ -]?(\d[A-Z]\d)\b", re.IGNORECASE)
+_POSTAL_AREA = re.compile(r"(?:^|, |\b[A-Z]{2} )([A-Z]\d[A-Z])(?:, Canada)?$")
 _STATE_AND_ZIP = re.compile(r"[, ] ?([A-Z]{2}),? (\d{5})(?:-\d{4})?(?:,? (?:USA?|United States))?$")
 _SEPARATOR = re.compile(r"\s*[,|]\s*(?![^(]{0,80}\))")
 _TRAILING_PROVINCE = re.compile(r"(.+?) \(?([A-Z]{2}|Qc|Qu[ée]bec(?=\))|Ontario|Alberta|British Columbia)\)?")
@@ -27,6 +27,7 @@ _STREET = re.compile(
     r"| (?:street|st|road|rd|avenue|ave|drive|dr|boulevard|blvd|crescent|court|lane|way)\.?$",
     re.IGNORECASE,
 )
+_STREET_ALONE = re.compile(r"\d[\d-]*,? [^\d,|]+")
 _CIVIC_NUMBER = re.compile(r"[\d\s#-]+[A-Za-z]?(?: ?- ?\d+[A-Za-z]?)?")
 _LINKING_WORDS = {"de", "du", "des", "la", "le", "of", "vieux", "old", "saint", "sainte"}
 
@@ -46,20 +47,23 @@ def known_place(name: str) -> Place | None:
 
 def address(text: str, city_is_elsewhere: bool) -> Facts:
     """When another column has the city, only names that are known as places leave the street."""
-    if len(text) > _LONGEST:
-        raise UnreadableError("too long for an address")
     if not text.isprintable():
         text = re.sub(f"[\r\n{ITEM}]+", ",", text)
     text = one_line(text)
     if not text[:1].isdigit() and plain(text) in _NO_ADDRESS:
         return {"hide_address": True}
+    if city_is_elsewhere and _STREET_ALONE.fullmatch(text):
+        return {"address": text}
     facts: Facts = {}
     if found := POSTAL_CODE.search(text):
         facts["postal_code"] = f"{found[1]} {found[2]}".upper()
-        text = f"{text[: found.start()]},{text[found.end() :]}"
+        text = POSTAL_CODE.sub(",", text)
     elif (found := _STATE_AND_ZIP.search(text)) and found[1] in VALUES["states"]:
         facts = {"province": found[1], "postal_code": found[2], "country": "US"}
         text = text[: found.start()]
+    elif found := _POSTAL_AREA.search(text):
+        facts["postal_code"] = found[1]
+        text = f"{text[: found.start(1)]},{text[found.end(1) :]}"
     parts = [part for part in _SEPARATOR.split(text.strip(" ,|")) if part]
     if (
         len(parts) > 2
@@ -82,7 +86,7 @@ def address(text: str, city_is_elsewhere: bool) -> Facts:
 def city(text: str) -> Facts:
     """A city, perhaps with its borough or its province: "Laval (Chomedey)", "Guelph, ON"."""
     text = one_line(text)
-    if len(text) > _LONGEST or not any(map(str.isalpha, text)) or is_numbered_street(text):
+    if not any(map(str.isalpha, text)) or is_numbered_street(text):
         raise UnreadableError("not a city")
     return _places(tuple(_SEPARATOR.split(text)), False, True)[0]
 
@@ -101,7 +105,7 @@ def country(text: str) -> Facts:
 
 
 def postal_code(text: str) -> Facts:
-    if found := POSTAL_CODE.fullmatch(" ".join(text.split())):
+    if found := POSTAL_CODE.fullmatch(text) or POSTAL_CODE.fullmatch("".join(text.split())):
         return {"postal_code": f"{found[1]} {found[2]}".upper()}
     if re.fullmatch(r"[A-Za-z]\d[A-Za-z]|\d{5}(?:-\d{4})?", text):
         return {"postal_code": text.upper()}
@@ -152,10 +156,8 @@ def _places(names: tuple[str, ...], known_only: bool, is_sure: bool) -> tuple[Fa
     facts |= _pop_province(parts)
     if not parts:
         return facts, []
-    name, borough = found.groups() if (found := _BRACKETED.fullmatch(parts[-1])) else (parts[-1], None)
-    if borough and borough.islower() and not known_place(borough):
-        borough = None
-    place = known_place(name)
+    name, borough = _city_and_borough(parts[-1])
+    place = known_place(name) or known_place(name.partition("(")[0])
     if not place and (known_only or not (is_sure or facts)):
         return facts, parts
     if place and place.kind == "region" and len(parts) > 1:
@@ -167,6 +169,16 @@ def _places(names: tuple[str, ...], known_only: bool, is_sure: bool) -> tuple[Fa
     if distinct:
         facts["neighbourhood"] = ", ".join(distinct.values())
     return facts, [part for part in parts[:-1] if not known_place(part)]
+
+
+def _city_and_borough(text: str) -> tuple[str, str | None]:
+    """Splits "Laval (Chomedey)". Small towns have namesakes, which `complete_place` tells apart."""
+    found = _BRACKETED.fullmatch(text)
+    place = known_place(found[1]) if found else None
+    if not found or not place or place.kind != "city" or place.population < 10_000:
+        return text, None
+    is_remark = found[2].islower() and not known_place(found[2])
+    return found[1], None if is_remark else found[2]
 
 
 def _pop_province(parts: list[str]) -> Facts:

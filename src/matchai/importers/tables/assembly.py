@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from matchai.importers.tables.cells import Facts
 from matchai.importers.tables.pricing import Doubt
-from matchai.importers.tables.sizes import bedrooms_in_text
+from matchai.importers.tables.sizes import bedrooms_in_text, counts_as_bedroom
 from matchai.importers.tables.terms import type_in_label, type_in_title
 from matchai.importers.zones import zone_of
 from matchai.listings.model import FEATURES, Bilingual, Listing, OpenHouse
@@ -26,7 +26,7 @@ def settle_type(facts: Facts) -> None:
     elif "size_label" in facts:
         kind = type_in_label(facts["size_label"])
     else:
-        kind = type_in_title(title) if title else None
+        kind = facts.get("type_in_link") or (type_in_title(title) if title else None)
         kind = None if kind == "land" and facts.get("bedrooms") else kind
     if kind:
         facts["property_type"] = kind
@@ -60,7 +60,10 @@ def _settle_home(facts: Facts, doubt: Doubt) -> None:
         kind = facts["property_type"] = "apartment" if is_rental else "condo"
     elif kind == "apartment" and facts.get("co_owned"):
         kind = facts["property_type"] = "condo"
-    elif kind == "plex" and not is_rental and facts.get("implied_units"):
+    elif kind == "plex" and is_rental and "implied_units" in facts:
+        # A "duplex" for rent is one of its flats.
+        kind = facts["property_type"] = "apartment"
+    elif kind == "plex" and facts.get("implied_units"):
         facts.setdefault("units", facts["implied_units"])
     if "implied_area" in facts:
         facts.setdefault("lot_area_sqft" if kind == "land" else "area_sqft", facts["implied_area"])
@@ -79,8 +82,12 @@ def _settle_rooms(facts: Facts, kind: str | None, is_rental: bool) -> None:
         if count is not None:
             facts["bedrooms"] = count
     elif more := facts.get("more_bedrooms"):
-        # "2 + 1" counts the basement's bedrooms in a house, and a den in a flat.
-        facts |= {"den": True} if kind in ("condo", "apartment") else {"bedrooms": facts["bedrooms"] + more}
+        # "2 + 1" counts the basement's bedrooms in a house, and usually a den in a flat.
+        above = facts["bedrooms"]
+        is_den = kind in ("condo", "apartment") and not counts_as_bedroom(
+            facts.get("description", ""), above, more
+        )
+        facts |= {"den": True} if is_den else {"bedrooms": above + more}
     if kind in ("land", "commercial", "farm", "plex") and facts.get("bedrooms") == 0:
         del facts["bedrooms"]
     if "bathrooms" not in facts:

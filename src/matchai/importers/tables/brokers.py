@@ -17,7 +17,9 @@ from matchai.listings.text import name_key
 _NOT_BROKERS = word_set("notBrokers")
 _AGENCIES = Terms({"agency": VALUES["agencies"]})
 _LANGUAGES = Terms(VALUES["languages"])
-_AGENCY_LICENCE = re.compile(r"(.+?)[ ,-]+(agence immobili[èe]re|real estate agency)", re.IGNORECASE)
+_AGENCY_LICENCE = re.compile(
+    r"(.+?)[ ,-]+((?:agence immobili[èe]re|real estate agency)(?: commerciale)?)", re.IGNORECASE
+)
 _BROKER_LICENCE = re.compile(
     r"(.+?)[ ,-]+((?:courti(?:er|[èe]re)|real estate broker|sales ?person).*)", re.IGNORECASE
 )
@@ -33,7 +35,7 @@ class Brokers:
     """Remembers the brokers met so far, so that each is handed over once."""
 
     def __init__(self, sources: Iterable[Source], fixed: Details) -> None:
-        self._sources = [source for source in sources if source.field in BROKER_FIELDS]
+        self._sources = _agents_first([source for source in sources if source.field in BROKER_FIELDS])
         self._indexes = [source.column.index for source in self._sources]
         self._fixed = fixed
         self._known: dict[str, Professional] = {}
@@ -90,6 +92,17 @@ def roster_sources(columns: list[Column], names: list[str]) -> list[Source]:
     fields = {source.field for source in sources}
     is_roster = any(map(names_broker, names)) or "brokerLicence" in fields
     return sources if is_roster and fields & {"brokerName", "brokerLastName"} else []
+
+
+def _agents_first(sources: list[Source]) -> list[Source]:
+    """Where a row has both an agent and a broker, the broker is the agent's firm."""
+    firm = [source for source in sources if "broker" in source.column.label.split()]
+    if not any(source.field == "brokerName" and "agent" in source.column.label for source in sources):
+        return sources
+    names = [
+        Source("agency", source.column, source.parser) for source in firm if source.field == "brokerName"
+    ]
+    return [source for source in sources if source not in firm] + names
 
 
 def _professional(details: Details) -> Professional | None:

@@ -26,7 +26,7 @@ _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in 
 _MARKUP = re.compile(
     r"</?(?:p|br|div|li|ul|ol|h\d)\b[^<>]*>|(</?(?:a|b|i|u|em|strong|span|font)\b[^<>]*>)", re.I
 )
-_UNPRINTED = re.compile("_x000D_|[\0-\x08\x0b-\x1f\x7f\u200b\ufeff]")
+_UNPRINTED = re.compile("_x000D_|\x1b\\[[0-9;]*m|[\0-\x08\x0b-\x1f\x7f\u200b\ufeff]")
 
 
 class UnreadableError(ValueError):
@@ -53,12 +53,16 @@ class Parser:
     # What had to be assumed, and what could not be. They count only if the column is used.
     assumption: str | None = None
     question: str | None = None
+    longest: int = 300
 
     def read(self, cell: str) -> Facts:
         text = cell.strip()
-        if len(text) <= _LONGEST_BLANK and is_blank(text):
-            return {}
         try:
+            if len(text) > _LONGEST_BLANK:
+                if len(text) > self.longest:
+                    raise UnreadableError("too long")
+            elif (not text[-1:].isdigit() or text.startswith("-1")) and is_blank(text):
+                return {}
             return self.parse(text)
         except UnreadableError as error:
             return {DOUBT: f"{quoted(text)} is {error}, so it was left out."}
@@ -101,7 +105,7 @@ def items(cell: str) -> list[str]:
 
 
 def to_number(digits: str, decimal_mark: str = "") -> float:
-    """The value of a NUMBER. A lone mark before three digits groups thousands, unless it is `decimal_mark`."""
+    """A NUMBER's value. A lone mark before three digits groups thousands, unless it is `decimal_mark`."""
     digits = digits.replace(" ", "").replace("'", "").replace("’", "")
     marks = [character for character in digits if character in ".,"]
     if marks and _GROUPED[marks[0]].fullmatch(digits) and (len(marks) > 1 or marks[0] != decimal_mark):

@@ -56,7 +56,7 @@ def moments(column: Column, key: str, order: str | None) -> Parser:
     def parse(text: str) -> Facts:
         return {key: [moment(item, order) if item else None for item in text.split(ITEM)]}
 
-    return _with_order(Parser(parse), column, order)
+    return _with_order(Parser(parse, longest=5000), column, order)
 
 
 def _with_order(parser: Parser, column: Column, order: str | None) -> Parser:

@@ -121,7 +121,7 @@ def _find_rows(values: list[Any], key: str, depth: int) -> dict[str, list[Raw | 
 
 def _is_keyed_by_id(node: dict[str, Raw]) -> bool:
     return bool(node) and all(
-        re.search(r"\d\d|^\d", key) and memoryview(node[key])[:1] == b"{" for key in node
+        re.search(r"\d\d|^\d", key) and memoryview(node[key])[0] == ord("{") for key in node
     )
 
 
@@ -143,12 +143,12 @@ def _is_envelope(value: object) -> bool:
     if not isinstance(value, dict):
         return False
     if any(key.lower() in _ROW_KEYS and _is_row_list(member) for key, member in value.items()):
-        return "kind" not in value or value["kind"] != "listing"
+        return value.get("kind") != "listing"
     return max(map(_merit, _first_items(value)), default=0) > _merit(value)
 
 
 def _is_row_list(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict) or value == []
+    return isinstance(value, list) and (not value or isinstance(value[0], dict))
 
 
 def _first_items(value: object) -> Iterator[object]:
@@ -201,6 +201,6 @@ def _flatten(value: object, path: str = "", depth: int = 0) -> dict[str, str]:
     separator = SUBITEM if "[]" in path else ITEM
     items = [_flatten(item, f"{path}[]" if isinstance(item, dict) else path, depth + 1) for item in value]
     names = dict.fromkeys(name for item in items for name in item)
-    if len(names) > MAX_COLUMNS:
-        raise UsageError(f"The rows have more than {MAX_COLUMNS} different keys.")
+    if len(names) * len(items) > MAX_CELL_CHARACTERS:
+        raise UsageError(f"The list “{path[:60]}” of one row has more than {MAX_CELL_CHARACTERS} values.")
     return {name: separator.join(item.get(name, "") for item in items) for name in names}

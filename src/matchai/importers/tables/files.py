@@ -20,9 +20,11 @@ _ANY_RATIO_BYTES = 20 * 1024**2
 
 _HEAD_BYTES, _START_CHARACTERS = 32 * 1024**2, 256 * 1024
 
+# The first that can decode the file is right: its text may look no tidier than it does when misread.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{])')
-_NOT_A_TABLE = re.compile(r"\s*(<[?!a-zA-Z]|%PDF)|[^\0]*\0")
+_NOT_A_TABLE = re.compile(r"\s*(<[?!a-zA-Z]|%PDF|```|//)|[^\n]*\0")
 _FORMATS = "Save it as CSV, XLSX, XLS, ODS or JSON."
 
 
@@ -54,7 +56,8 @@ def _text_table(path: Path) -> Table:
         head = file.read(_HEAD_BYTES)
     # A head that stops within a character would not pass for UTF-8.
     head = head.rstrip(bytes(range(128, 256))) if len(head) == _HEAD_BYTES else head
-    match = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    matches = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=100)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise UsageError(f"The file is not text in UTF-8, UTF-16 or Windows-1252. {_FORMATS}")
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding

@@ -12,7 +12,8 @@ from matchai.importers.tables.vocabulary import entries, load
 from matchai.listings.text import words
 
 _COLUMNS = load("columns")
-_FILLER = set(_COLUMNS["words"]["filler"].split())
+_ARTICLES = set(_COLUMNS["words"]["articles"].split())
+_FILLER = _ARTICLES | set(_COLUMNS["words"]["filler"].split())
 _FOREIGN = set(_COLUMNS["words"]["foreign"].split())
 _LEAVES = set(entries(_COLUMNS["words"]["leaves"]))
 _PERSON, _AGENCY, _BROKER_FILLER, _SECOND = (
@@ -23,21 +24,26 @@ LISTING_FIELDS = (*_COLUMNS["fields"], *_COLUMNS["features"])
 BROKER_FIELDS = (*_COLUMNS["brokers"]["details"], "agency")
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-zé])(?=[A-Z][a-zA-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d)")
-_NESTING = re.compile(r"(?<=\w\w|\[\])[./](?=[^\W\d]\w)|[./]\d+(?:[./]|$)|\[\d+\]\.?")
+# As JSON is flattened, by us or by a scraper: `address.city`, `photos/0/url`, `photos[0].url`.
+_NESTING = re.compile(r"(?<=\w\w|\[\])(?:\.(?=[^\W\d]\w)|/(?=[a-z]\S+$))|[./]\d+(?:[./]|$)|\[\d+\]\.?")
+_ASIDE = re.compile(r" ?\(.*\)| ?/ ?[A-ZÀ-Ý].*")
+_MONEY = re.compile("(?i)price|rent|fees|taxes|revenue|soldOn")
 # Words that say how a value is measured or written, rather than what it is.
 _QUALIFIER = re.compile(
-    r"\b(?:sq ?(?:ft|m)|square (?:feet|foot|met\w+)|(?:pieds?|metres?) carres?|pi ca|(?:pi|ft|m) ?2|pc|mc|sf|acres?"
-    r"|hectares?|ha|mois|mensuel\w*|month\w*|mo|an|annee|annuel\w*|annual\w*|year\w*|yr|semaine|week\w*|nuit|night\w*"
-    r"|fr|en|francais\w*|anglais\w*|french|english|usd|us|k|000|milliers|thousands|utc|o n|oui non|y n|\d\d?)\b"
+    r"\b(?:sq ?(?:ft|m)|square (?:feet|foot|met\w+)|(?:pieds?|metres?) carres?|pi ca|(?:pi|ft|m) ?2|pc|mc|sf"
+    r"|acres?|hectares?|ha|usd|us|k|000|milliers|thousands|utc|o n|oui non|y n|\d\d?|20\d\d"
+    r"|mois|mensuel\w*|month\w*|mo|an|annee|annuel\w*|annual\w*|year\w*|yr|semaine|week\w*|nuit|night\w*"
+    r"|fr|en|francais\w*|anglais\w*|french|english)\b"
 )
+_NUMBER_SIGNS = str.maketrans({"°": "o ", "º": "o ", "#": " no "})
 _LONGEST_NAME = 120
 _MISSPELT_FROM_LETTERS = 8
 
 # What each looser way of matching adds to a name's rank.
-_WITHOUT_FILLER, _WITHOUT_QUALIFIER, _WITHOUT_PARENT, _MISSPELT = 3, 6, 30, 200
+_WITHOUT_FILLER, _WITHOUT_QUALIFIER, _WITHOUT_PARENT, _WITHOUT_ASIDE, _MISSPELT = 3, 6, 30, 60, 200
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Meaning:
     # The lower, the likelier.
     rank: int
@@ -47,13 +53,13 @@ class Meaning:
 
 
 def header_words(name: str) -> list[str]:
-    return words(_CAMEL_HUMP.sub(" ", name.replace("(s)", "").replace("°", "o ").replace("º", "o ")))
+    return words(_CAMEL_HUMP.sub(" ", name.replace("(s)", "").translate(_NUMBER_SIGNS)))
 
 
 def _keys(parts: Iterable[str]) -> tuple[str, str]:
     """A name as it is compared: run together, and in any order and number."""
     parts = list(parts)
-    return "".join(parts), " ".join(sorted(part.removesuffix("s") for part in parts))
+    return "".join(parts), " " + " ".join(sorted(part.removesuffix("s") for part in parts))
 
 
 def _index(synonyms: dict[str, str]) -> dict[str, list[Meaning]]:
@@ -78,17 +84,23 @@ def meanings(name: str) -> list[Meaning]:
     """The fields that a column of this name may hold, likeliest first."""
     if not name or len(name) > _LONGEST_NAME:
         return []
-    parts = header_words(name)
+    if "$" in name:
+        # "$/sqft" is no area, and "List $" is a price.
+        named = meanings(name.replace("$", "")) + meanings(name.replace("$", " price "))
+        return [meaning for meaning in named if _MONEY.search(meaning.field)]
     if names_broker(name):
         return broker_meanings(name)
+    parts = header_words(name)
     found = [
         Meaning(meaning.rank + penalty, meaning.field, meaning.vague)
         for penalty, shortened in _shortenings(name)
         for meaning in _look_up(_LISTING_NAMES, shortened)
     ]
+    if not found and not is_foreign(name) and (shorter := _ASIDE.sub("", name)) != name:
+        found = [Meaning(one.rank + _WITHOUT_ASIDE, one.field, one.vague) for one in meanings(shorter)]
     if not found and (near := extractOne("".join(parts), _LONG_NAMES, scorer=OSA.distance, score_cutoff=1)):
         found = [Meaning(_MISSPELT, meaning.field, meaning.vague) for meaning in _LISTING_NAMES[near[0]]]
-    return sorted(found)
+    return sorted(found, key=lambda meaning: (meaning.vague, meaning.rank))
 
 
 def count_fields(names: Iterable[str]) -> int:
@@ -133,6 +145,7 @@ def _shortenings(name: str) -> Iterator[tuple[int, list[str]]]:
             parts = header_words(" ".join(levels[start:end]))
             bare = _QUALIFIER.sub("", " ".join(parts)).split()
             yield penalty, parts
+            yield penalty, [part for part in parts if part not in _ARTICLES]
             yield penalty + _WITHOUT_FILLER, [part for part in parts if part not in _FILLER]
             yield penalty + _WITHOUT_QUALIFIER, bare
             yield penalty + _WITHOUT_QUALIFIER, [part for part in bare if part not in _FILLER]

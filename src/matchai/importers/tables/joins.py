@@ -1,8 +1,8 @@
 """Cells that only make sense together: a value and its unit, the parts of a street, a photo and its kind."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import partial
-from os.path import commonprefix
 
 from matchai.importers.tables.cells import is_blank
 from matchai.importers.tables.layout import Layout
@@ -23,11 +23,10 @@ def joins(layout: Layout) -> list[Join]:
     found: list[Join] = []
     units = _UNITS | {"priceUnit": "rent" if layout.columns("rent") else "price"}
     for unit_field, field in units.items():
-        for column in layout.columns(field) if layout.columns(unit_field) else ():
-            unit = max(
-                layout.columns(unit_field), key=lambda unit: len(commonprefix([unit.name, column.name]))
-            )
-            found.append(partial(_add_unit, column.index, unit.index))
+        indexes = {unit.name: unit.index for unit in layout.columns(unit_field)}
+        for column in layout.columns(field):
+            nearest = get_close_matches(column.name, indexes, n=1, cutoff=0)
+            found += [partial(_add_unit, column.index, indexes[name]) for name in nearest]
     for field, allowed in _PUBLIC_PHOTOS.items():
         for kinds in layout.columns(field):
             found += [

@@ -7,24 +7,26 @@ from dataclasses import dataclass
 from matchai.errors import UsageError
 from matchai.importers.tables import addresses, dates, money, sizes, terms
 from matchai.importers.tables.cells import Column, Parser
-from matchai.importers.tables.fields import Conventions, bears_out, holds_regions, parser_for
+from matchai.importers.tables.fields import Conventions, parser_for
 from matchai.importers.tables.headers import BROKER_FIELDS, Meaning, is_foreign, meanings, ordinal
 from matchai.importers.tables.options import Fixed
+from matchai.importers.tables.proofs import bears_out, holds_regions
 from matchai.importers.tables.survey import Survey
 from matchai.importers.tables.vocabulary import plain, word_set
 from matchai.listings.model import FEATURES
 
 PRICES = ("price", "salePrice", "rent")
-STATUSES = ("status", "isActive", "isSold", "isWithdrawn", "soldOn")
+_STATUSES = ("status", "mayShow", "isActive", "isSold", "isWithdrawn", "soldOn")
 # Fields that several columns may fill. Where two disagree on a row, the better named wins.
 _SHARED = {
-    *PRICES, *STATUSES, *FEATURES, *BROKER_FIELDS, "transaction", "propertyType", "title", "description", "features",
-    "photos", "areaSqft", "areaUnit", "hideAddress", "showAddress",
+    *PRICES, *_STATUSES, *FEATURES, *BROKER_FIELDS, "transaction", "propertyType", "title", "description",
+    "features", "photos", "areaSqft", "areaUnit", "hideAddress", "showAddress",
 }  # fmt: skip
 _NUMBERED = {"photos", "features", *BROKER_FIELDS}
 # Leaving one of these unread could publish what must not be, or publish it with no price.
-_VITAL = (*PRICES, "status")
+_VITAL = (*PRICES, "status", "mayShow", "hideAddress", "showAddress")
 _FRENCH = word_set("french")
+_NUMBERED_STREET = re.compile(r"\d+[A-Z]?[ ,-]")
 _LAST = 1000
 
 
@@ -167,6 +169,10 @@ class Layout:
             case "photos" if "." in source.column.name and source.column is not self.columns("photos")[0]:
                 # Deep in a JSON row, it is the same photos in another size, or a link to a page of them.
                 return "[]" in self.columns("photos")[0].name
+            case "streetNumber" if streets := self.columns("street") or self.columns("address"):
+                return 2 * sum(bool(_NUMBERED_STREET.match(value)) for value in streets[0].values) > len(
+                    streets[0].values
+                )
             case "streetNumber" | "streetSuffix" | "streetDirection" | "unitNumber":
                 return not self.columns("street", "address")
         return False
@@ -220,11 +226,11 @@ def _holds_money(column: Column) -> bool:
 def _agrees_on_bedrooms(column: Column, texts: list[Column], rows: list[list[str]]) -> bool:
     if not column.values or not all(len(value) == 1 and value.isdecimal() for value in column.values):
         return False
-    stated, agreed = Counter[int](), Counter[int]()
+    told, agreed = Counter[str](), Counter[str]()
     for row in rows[:500]:
         count = sizes.bedrooms_in_text(" ".join(row[text.index] for text in texts))
-        if count and row[column.index].isdecimal():
-            stated[count] += 1
-            agreed[count] += int(row[column.index]) == count
-    common = [count for count, times in stated.items() if times >= 5]
-    return len(common) > 1 and all(agreed[count] >= 0.7 * stated[count] for count in common)
+        if count and (value := row[column.index]).isdecimal():
+            told[value] += 1
+            agreed[value] += int(value) == count
+    common = [value for value, times in told.items() if times >= 5]
+    return len(common) > 1 and all(3 * agreed[value] >= 2 * told[value] for value in common)

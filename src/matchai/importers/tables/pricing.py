@@ -16,7 +16,7 @@ _RATES, _LEAST_SALE, _SALES, _NEVER_A_RENT = 100, 5_000, 50_000, 250_000
 # A file is mixed when more than this share of its prices is of the other size.
 _STRAYS = 0.05
 _NOT_HOMES = ("commercial", "land", "farm")
-_NOUNS = {"sale": "for sale", "rent": "for rent"}
+_ASK = "Add --set transaction=rent or --set transaction=sale."
 
 Doubt = Callable[[str | None, str], None]
 
@@ -37,39 +37,35 @@ class Pricing:
         """`names` are the sheet's caption and name and the file's name, the nearest to the rows first."""
         if fixed:
             return cls(fixed, fixed, fixed)
-        silent = [facts for facts in sample if not _stated(facts)[0]]
-        amounts = [
-            price.amount for facts in silent if (price := facts.get("asked")) and price.amount >= _RATES
-        ]
-        large = sum(amount >= _SALES for amount in amounts) / len(amounts) if amounts else None
-        small = sum(amount < _LEAST_SALE for amount in amounts) / len(amounts) if amounts else 0
         told, reason = _told_by_words(sample, names)
+        silent = [facts for facts in sample if not _stated(facts)[0]]
         if not silent:
             return cls("sale", None, told)
-        if large and small <= _STRAYS:
-            return cls(
-                "sale",
-                "sale",
-                "sale",
-                "The listings are for sale, going by their prices (--set transaction).",
-            )
-        if large and large > _STRAYS:
-            has_rents = told == "rent" or any(
-                _stated(facts)[0] == "rent" or facts.get("suggested") == "rent" for facts in sample
-            )
-            assumption = f"Where a row does not say, a price of {_SALES:,} $ or more is a sale's"
-            assumption += f", and one under {_LEAST_SALE:,} $ a monthly rent." if has_rents else "."
-            return cls("sale", "rent" if has_rents else None, None, assumption)
-        if told == "rent" or (told == "sale" and small < 0.5):
-            return cls(
-                told, told, told, f"The listings are {_NOUNS[told]}, going by {reason} (--set transaction)."
-            )
-        if amounts and 2 * sum("suggested" not in facts for facts in silent) > len(sample):
-            raise UsageError(
-                "Nothing in the file says whether its prices are rents or sale prices. "
-                "Add --set transaction=rent or --set transaction=sale."
-            )
+        priced = [facts for facts in silent if "asked" in facts and facts["asked"].amount >= _RATES]
+        large = [facts for facts in priced if facts["asked"].amount >= _SALES]
+        small = sum(facts["asked"].amount < _LEAST_SALE for facts in priced)
+        if sum(facts.get("suggested") == "rent" for facts in large) > max(2, len(large) / 5):
+            raise UsageError(f"The listings say that they are for rent, at the prices of sales. {_ASK}")
+        if large and small <= _STRAYS * len(priced):
+            return cls.throughout("sale", "their prices")
+        if len(large) > _STRAYS * len(priced):
+            return cls.mixed(has_rents=told == "rent" or "rent" in map(_said, sample))
+        if told == "rent" or (told == "sale" and 2 * small <= len(priced)):
+            return cls.throughout(told, reason)
+        if priced and 2 * sum(not facts.get("suggested") for facts in silent) > len(sample):
+            raise UsageError(f"Nothing in the file says whether its prices are rents or sale prices. {_ASK}")
         return cls("sale", None, None)
+
+    @classmethod
+    def throughout(cls, transaction: str, reason: str) -> "Pricing":
+        assumption = f"The listings are for {transaction}, going by {reason} (--set transaction)."
+        return cls(transaction, transaction, transaction, assumption)
+
+    @classmethod
+    def mixed(cls, has_rents: bool) -> "Pricing":
+        assumption = f"Where a row does not say, a price of {_SALES:,} $ or more is a sale's"
+        assumption += f", and one under {_LEAST_SALE:,} $ is a monthly rent." if has_rents else "."
+        return cls("sale", "rent" if has_rents else None, None, assumption)
 
     def settle(self, facts: Facts, doubt: Doubt) -> None:
         transaction, price = _stated(facts)
@@ -100,7 +96,7 @@ class Pricing:
             facts["taxes_extra"] = True
 
     def assumptions(self) -> list[str]:
-        rates = f"{self.rates:,} amounts under {_RATES} $, for land or commercial space, are rates per square foot."
+        rates = f"{self.rates:,} amounts under {_RATES} $ for land or premises are rates per square foot."
         return [text for text in (self.assumption, self.rates and rates) if text]
 
     def _likely(self, suggested: str | None, price: Price | None) -> str | None:
@@ -120,16 +116,20 @@ def _stated(facts: Facts) -> tuple[str | None, Price | None]:
     # Beside a sale price, a rent may be what the tenant pays.
     if rent and (transaction == "rent" or not (transaction or price)):
         return "rent", rent
-    return transaction or (
-        price and (price.transaction or ("sale" if rent and price.amount >= _SALES else None))
-    ), price
+    if price and not transaction:
+        transaction = price.transaction or ("sale" if rent and price.amount >= _SALES else None)
+    return transaction, price
+
+
+def _said(facts: Facts) -> str | None:
+    return _stated(facts)[0] or facts.get("suggested")
 
 
 def _told_by_words(sample: list[Facts], names: list[str]) -> tuple[str | None, str]:
     for name in names:
         if found := TRANSACTIONS.only(plain(name)):
             return found, f"the name “{name[:60]}”"
-    votes = Counter(filter(None, (_stated(facts)[0] or facts.get("suggested") for facts in sample)))
+    votes = Counter(filter(None, map(_said, sample)))
     for found, count in votes.most_common(1):
         if count >= 0.9 * votes.total() and count >= _STRAYS * len(sample):
             return found, "the rows that say so"

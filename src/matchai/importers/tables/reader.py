@@ -1,4 +1,4 @@
-"""Turns a table into a batch: picks the sheets that hold listings or brokers, and reports how they are read."""
+"""Turns a table into a batch: picks the sheets of listings or brokers, and reports how they are read."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -42,7 +42,7 @@ def read_table(table: Table, *, mapping: dict[str, str], fixed: dict[str, str], 
     if not readers:
         columns = ", ".join(filter(None, surveys[0][0].columns[:40]))
         raise UsageError(
-            f"The columns of {name} are not recognised as a listing's: {columns[:600]}. The first row must name "
+            f"The columns are not recognised as a listing's: {columns[:600]}. The first row must name "
             "them. Say which is which, as in --map price=COLUMN --map address=COLUMN."
         )
     return Batch(chain.from_iterable(readers), findings, size=sum(found.size for _, found in surveys))

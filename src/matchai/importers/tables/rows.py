@@ -24,8 +24,10 @@ from matchai.listings.model import Record
 _TOTALS = word_set("totals")
 _REMEMBERED_CELLS = 8192
 # A row with none of these describes nothing.
-_SUBSTANCE = {"address", "city", "title", "title_fr", "title_en", "description", "id", "mls_number", "source_url",
-              "neighbourhood", "postal_code", "latitude", "property_type", "bedrooms", "hide_address"}  # fmt: skip
+_SUBSTANCE = {
+    "id", "mls_number", "source_url", "title", "title_fr", "title_en", "description", "property_type",
+    "bedrooms", "address", "hide_address", "city", "neighbourhood", "postal_code", "latitude",
+}  # fmt: skip
 _ROW_COUNTER = re.compile(r"|#|n[o°]?|index|row|ligne|unnamed: \d+", re.IGNORECASE)
 
 
@@ -41,11 +43,15 @@ class SheetReader:
         self._brokers = Brokers(layout.sources, fixed.broker)
         read = [source for source in layout.sources if source.field not in (*JOINED, *BROKER_FIELDS)]
         # Later facts replace earlier ones, so a whole address comes first and the best named column last.
-        read = sorted(reversed(read), key=lambda source: source.field not in ("address", "street"))
+        read.reverse()
+        read.sort(key=lambda source: source.field not in ("address", "street"))
         self._cells = [_cell_reader(source) for source in read if source.field != "photos"]
         self._photos = sorted(_cell_reader(source) for source in read if source.field == "photos")
-        self._has_status = any(source.field == "status" and source.column.values for source in read)
+        self._status_column = next(
+            (column.name for column in layout.columns("status", "isActive") if column.values), None
+        )
         self._base = self._defaults(layout)
+        self._opening = self._first_heading(file_name)
         self._skips_first_cell = bool(_ROW_COUNTER.fullmatch(sheet.columns[0]))
 
         sample = [self._facts(list(cells), lambda _column, _message: None) for cells in survey.rows]
@@ -54,11 +60,11 @@ class SheetReader:
         self._ids_are_in_links = not layout.columns("id", "mlsNumber") and _are_distinct(
             sample, "number_in_link"
         )
-        if self._has_status and "status" not in self._base | self._fixed:
-            _check_some_active(sample, layout)
+        if self._status_column and "status" not in self._fixed:
+            _check_some_active(sample, self._status_column)
 
     def records(self) -> Iterator[Record]:
-        findings, width, heading = self._findings, len(self._sheet.columns), Facts()
+        findings, width, heading = self._findings, len(self._sheet.columns), self._opening
         overflows = 0
         for findings.row, cells in self._sheet.rows():
             if findings.row == self._survey.cut_row and not is_lone(cells):
@@ -83,18 +89,16 @@ class SheetReader:
         facts = self._facts(cells, self._doubt)
         if heading:
             facts = heading | facts
-        if "id" not in facts and (_SUBSTANCE.isdisjoint(facts) or _is_total(cells)):
+        if _SUBSTANCE.isdisjoint(facts) or _is_total(cells):
             self._findings.skip(self._findings.row, None, "The row describes no property.")
             return
-        if (
-            self._has_status
-            and "active" not in facts
-            and "status" not in facts
-            and "status" not in self._fixed
-        ):
+        if "active" in facts:
+            facts.setdefault("status", "published")
+        elif self._status_column and "status" not in facts and "status" not in self._fixed:
             facts["status"] = "draft"
             self._doubt(
-                "status", "The row has no status, so it is a draft. --set status=published would show it."
+                self._status_column,
+                "The row has no status, so it is a draft. --set status=published would show it.",
             )
         if self._ids_are_in_links and "number_in_link" in facts:
             facts["id"] = facts["number_in_link"]
@@ -128,18 +132,25 @@ class SheetReader:
 
     def _defaults(self, layout: Layout) -> Facts:
         """What every row starts from. The rest of `--set` is applied last, to what is still missing."""
-        facts = {key: self._fixed.pop(key) for key in ("property_type", "country") if key in self._fixed}
+        early: tuple[str, ...] = ("property_type", "country")
+        facts = {key: self._fixed.pop(key) for key in early if key in self._fixed}
         if unit := self._fixed.pop("price_unit", None):
             facts["fixed_price_unit"] = unit
         if layout.columns("schoolTaxes"):
             facts["school_taxes"] = None
-        status = terms.status_in(plain(self._sheet.name))
-        if status and status != "published" and not self._has_status:
-            facts["status"] = status
-            self._findings.assumptions.append(
-                f"The rows of “{self._sheet.name}” are {status}, going by its name."
-            )
         return facts
+
+    def _first_heading(self, file_name: str) -> Facts:
+        """The status that the sheet's name or caption gives its rows, or a file name such as "vendus.csv"."""
+        said = {name: terms.heading(name).get("status") for name in (self._sheet.name, self._sheet.caption)}
+        said[file_name] = "sold" if terms.STATUSES.only(plain(file_name)) == "sold" else None
+        for name, status in said.items():
+            if status and not self._status_column and "status" not in self._fixed:
+                self._findings.assumptions.append(
+                    f"The rows are {status}, going by {quoted(name)} (--set status)."
+                )
+                return {"status": status}
+        return {}
 
     def _heading(self, text: str) -> Facts:
         """A line such as "VENDUS" or "À louer" speaks for the rows under it."""
@@ -164,7 +175,7 @@ def _cell_reader(source: Source) -> tuple[int, str, Callable[[str], Facts]]:
 
 def _is_total(cells: list[str]) -> bool:
     first = next(filter(None, cells), "")
-    return len(first) < 20 and not first[:1].isdigit() and plain(first) in _TOTALS
+    return first.lower().rstrip(" :") in _TOTALS
 
 
 def _are_distinct(sample: list[Facts], key: str) -> bool:
@@ -177,9 +188,9 @@ def _are_distinct(sample: list[Facts], key: str) -> bool:
     return bool(pairs) and max(Counter(pair[0] for pair in pairs).values()) == 1
 
 
-def _check_some_active(sample: list[Facts], layout: Layout) -> None:
+def _check_some_active(sample: list[Facts], column: str) -> None:
     if not any("active" in facts for facts in sample) and any("status" not in facts for facts in sample):
         raise UsageError(
-            f"“{layout.columns('status')[0].name}” says of no row that it is active. "
+            f"“{column}” says of no row that it is active. "
             "If the rows where it is blank are, add --set status=published."
         )

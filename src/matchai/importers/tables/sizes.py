@@ -17,7 +17,7 @@ _SQUARE_FEET = {
 }
 _UNIT_NAMES = {"sqft": "square feet", "sqm": "square metres", "acre": "acres"}
 AREA_UNITS = Terms({
-    "sqft": """sqft, sq ft, sq feet, sf, ft2, ft, feet, foot, pi2, pi, pc, p c, pica, pieds, pied, p2, squarefeet""",
+    "sqft": "sqft, sq ft, sf, ft2, ft, feet, foot, pi2, pi, pc, p c, pica, pieds, pied, p2, squarefeet",
     "sqm": "sqm, sq m, m2, m, mc, metres, metre, meters, meter",
     "acre": "acre, acres, ac, acreage",
     "hectare": "hectare, hectares, ha",
@@ -32,13 +32,16 @@ _BEDROOMS = re.compile(
     rf"(?:(?:\+|plus|and|et) ?(?:(\d)|(den|bureau|boudoir))? ?(?:{_BEDROOM})?)?(?: ?\(.*\)| dont .*)?"
 )
 _BATHROOMS = re.compile(
-    rf"(?:bath(?:room)?s? ?:? ?)?(\d\d?)(?:[.,](\d+)| ?(1[/⁄]2))?\+? ?(?:{_BATHROOM}|full)?(?:,? ?[+,] ?(\d)\D*)?"
+    rf"(?:bath(?:room)?s? ?:? ?)?(\d\d?)(?:[.,](\d+)| ?(1[/⁄]2))?(?:e\+00|\+)? ?"
+    rf"(?:{_BATHROOM}|full)?(?:,? ?[+,] ?(\d)\D*)?"
 )
 _HALF = r"(?<![\d.,])([1-9])(?:[ -]?(?:½|1[/⁄-]2(?!\d)|et demie?)"
 _ROOMS = re.compile(rf"{_HALF}|[.,]50?(?!\d))", re.IGNORECASE)
 _ROOMS_IN_TEXT = re.compile(rf"{_HALF})(?! ?(?:bath|stor|[ée]tage|acre|salle|sdb|mois|month))", re.IGNORECASE)
 _COUNTS_IN_TEXT = {
-    "implied_bedrooms": re.compile(rf"(?<![\d+.,/-])(?<!\+ )(\d\d?) ?{_BEDROOM}"),
+    "implied_bedrooms": re.compile(
+        rf"(?<![\d+.,/-])(?<!\+ )(?<!\d et )(?<!\d ou )(?<!\d or )(\d\d?) ?{_BEDROOM}"
+    ),
     "implied_bathrooms": re.compile(rf"(?<![\d+.,/-])(\d(?:\.5)?) ?{_BATHROOM}"),
     "powder_rooms": re.compile(r"(\d) ?(?:powder rooms?|salles? d.eau|half baths?)"),
 }
@@ -49,7 +52,8 @@ _AREA = re.compile(
 _PLAIN_DECIMALS = re.compile(r"([.,])(?:\d\d?|\d{4,})(?![\d.,])")
 
 
-def bedrooms(text: str) -> Facts:
+def bedrooms(text: str, has_whole_counts: bool) -> Facts:
+    """Among whole counts, 1.5 is a bedroom and a den. In a column of halves, 3.5 is a Québec size."""
     said = fold(text)
     if found := _BEDROOMS.fullmatch(said):
         count, more, den = found.groups()
@@ -60,6 +64,8 @@ def bedrooms(text: str) -> Facts:
         )
     if said.startswith(("studio", "bachelor")):
         return {"bedrooms": 0}
+    if re.fullmatch(r"\d[.,]50?", said):
+        return {"bedrooms": int(said[0]), "den": True} if has_whole_counts else _bedrooms_of(int(said[0]))
     if size := _ROOMS_IN_TEXT.search(text):
         return _bedrooms_of(int(size[1]))
     raise UnreadableError("not a number of bedrooms")
@@ -81,6 +87,14 @@ def bedrooms_in_text(text: str) -> int | None:
     counts = {int(count) for count in _COUNTS_IN_TEXT["implied_bedrooms"].findall(fold(text))}
     counts = counts or {max(0, int(size) - 2) for size in _ROOMS_IN_TEXT.findall(text) if size > "2"}
     return counts.pop() if len(counts) == 1 else None
+
+
+def counts_as_bedroom(description: str, above: int, more: int) -> bool:
+    """Whether a flat's own text takes the "+ 1" of "2 + 1" for a bedroom rather than a den."""
+    said = fold(description)
+    return bool(re.search(rf"\b(?:{above + more}|{above} ?\+ ?{more}) ?{_BEDROOM}", said)) and not re.search(
+        r"\bden\b", said
+    )
 
 
 def counts_in_phrase(text: str) -> Facts:
@@ -141,8 +155,10 @@ def areas(column: Column, key: str, stated_unit: str | None) -> Parser:
             raise UnreadableError("not in a known unit of area")
         if found[2] and not is_lot:
             raise UnreadableError("a building's dimensions rather than its living area")
-        is_large_unit = _SQUARE_FEET[own_unit or unit or "sqft"] > 1000
-        value = to_number(found[1], decimal_mark or ("." if is_large_unit else ""))
+        factor = _SQUARE_FEET[own_unit or unit or "sqft"]
+        value = to_number(found[1], decimal_mark or ("." if factor > 1000 else ""))
+        if value * factor < 200 and not found[2]:
+            value = to_number(found[1])
         return value * (to_number(found[2], decimal_mark) if found[2] else 1), own_unit, bool(found[2])
 
     def parse(text: str) -> Facts:
@@ -151,6 +167,8 @@ def areas(column: Column, key: str, stated_unit: str | None) -> Parser:
         if is_product and (factor > 1000 or (not own_unit and value * factor < 1000)):
             raise UnreadableError("a lot's dimensions in an unknown unit")
         area = amount(value * factor, 2 if factor == 1 else 0)
+        if area and area < 10:
+            raise UnreadableError("too small for an area")
         return {key: area} if area else {}
 
     parser = Parser(parse)

@@ -13,13 +13,15 @@ STATUSES = Terms(VALUES["status"])
 _FEATURES = Terms(VALUES["features"])
 
 _YES, _NO, _NEGATIONS, _HEDGES = map(word_set, ("yes", "no", "negations", "hedges"))
+_COUNTED = ("garage", "parking", "fireplace", "balcony", "elevator")
 _TICKS = {"✓", "✔", "☑", "✅"}
 _UNITS = {"duplex": 2, "triplex": 3, "quadruplex": 4, "fourplex": 4, "quintuplex": 5, "sixplex": 6}
 # One-letter codes, which mean nothing outside a column named for them.
 _STATUS_CODES = {"a": "published", "s": "sold", "x": "withdrawn", "p": "withdrawn", "w": "withdrawn"}
 _TRANSACTION_CODES = {"v": "sale", "s": "sale", "l": "rent", "r": "rent"}
 _SOLD_BANNER = re.compile(r"\W*(?:VENDUE?|SOLD|LOU[ÉE]E?|RENTED|LEASED)\s*(?:[-–—:!*)\]|]|$)", re.IGNORECASE)
-_TITLE_CLUE = re.compile(r"vend|sale|vente|lou|rent|lease| let|sold", re.IGNORECASE)
+_OFFER_IN_LINK = re.compile(r"\b(?:a-vendre|a-louer|for[-_](?:sale|rent|lease))\b")
+_OFFER_IN_TITLE = re.compile("|".join(re.sub("^a ", "[aà] ", phrase) for phrase in OFFERS.meaning))
 
 
 def yes_or_no(text: str) -> bool | None:
@@ -36,14 +38,14 @@ def flag(key: str) -> Parser:
     return Parser(parse)
 
 
-def restriction(when: bool, facts: Facts) -> Parser:
+def restriction(when: bool, facts: Facts, otherwise: str = "allowed") -> Parser:
     """A yes-or-no column that hides something. An answer that cannot be read hides it too."""
 
     def parse(text: str) -> Facts:
         answer = yes_or_no(text)
         if answer is None:
             return facts | {DOUBT: f"{quoted(text)} is neither yes nor no, so the more private was assumed."}
-        return facts if answer == when else {"unrestricted": True}
+        return facts if answer == when else {otherwise: True}
 
     return Parser(parse)
 
@@ -80,6 +82,8 @@ def property_types(cottage_is_house: bool) -> Parser:
     def parse(text: str) -> Facts:
         said = plain(text)
         facts: Facts = {"offered": offer} if (offer := TRANSACTIONS.only(said)) else {}
+        if status_in(said) == "sold":
+            facts["status"] = "sold"
         kinds = TYPES.within(said)
         if not kinds:
             if facts or "residenti" in said:
@@ -104,12 +108,23 @@ def ownership(text: str) -> Facts:
 
 
 def clues_in_title(text: str) -> Facts:
-    """What a title or a link suggests. It counts only where no column says."""
-    if not _TITLE_CLUE.search(text):
-        return {}
+    """What a title suggests. It counts only where no column says."""
     if _SOLD_BANNER.match(text):
         return {"status": "sold"}
-    return {"suggested": offer} if (offer := OFFERS.only(plain(text))) else {}
+    said = " ".join(_OFFER_IN_TITLE.findall(text.lower())).replace("à", "a")
+    return {"suggested": offer} if said and (offer := OFFERS.only(said)) else {}
+
+
+def clues_in_link(link: str) -> Facts:
+    """From a part of a link such as `/condo-a-vendre/` or `/v-house-for-sale/`."""
+    found = _OFFER_IN_LINK.search(link)
+    return _offer_in_link(link[link.rfind("/", 0, found.start()) + 1 : found.end()]) if found else {}
+
+
+@lru_cache(1024)
+def _offer_in_link(part: str) -> Facts:
+    said = plain(part).removeprefix("v ")
+    return {"suggested": OFFERS.only(said), "type_in_link": type_in_title(said)}
 
 
 def heading(text: str) -> Facts:
@@ -140,15 +155,16 @@ def one_feature(column: Column, feature: str) -> Parser:
     """A column such as "Piscine", which holds yes or no, a count, or a kind ("Creusée")."""
 
     def parse(text: str) -> Facts:
-        if re.fullmatch(r"\d\d?(?:[.,]\d+)?", text):
+        if feature in _COUNTED and re.fullmatch(r"\d\d?(?:[.,]\d+)?", text):
             return {feature: float(text.replace(",", ".")) > 0}
         if (answer := yes_or_no(text)) is not None:
             return {feature: answer}
         named = listed_features(text)
         kinds = [set(plain(item).split()) for item in items(text)]
-        if feature in named or any(kind & _NO or kind & _NEGATIONS for kind in kinds) and named:
+        # A garage is a kind of parking, but a carport is no garage.
+        if feature in named or (named and (feature != "parking" or not named.get("garage"))):
             return named
-        if any(kind & _NEGATIONS or kind & _NO - {"0"} or "unfurnished" in kind for kind in kinds):
+        if not named and any(kind & _NEGATIONS or "unfurnished" in kind for kind in kinds):
             return {feature: False}
         if "$" in text or not any(map(str.isalpha, text)):
             raise UnreadableError(f"not an answer to {quoted(column.name)}")
