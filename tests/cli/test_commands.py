@@ -1,5 +1,6 @@
 """Settings, and the commands that manage listings and brokers."""
 
+import csv
 import json
 import socket
 import subprocess
@@ -99,13 +100,11 @@ def test_stdio_survives_bad_and_oversized_lines(site):
 
 
 def test_one_command_serves_a_real_export(site):
-    import csv
-
     path = shared("data/listings/duproprio-quebec-sales.csv")
     with path.open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["Région"] == "Laval"]
-    print(rows[0])
+        laval = {tuple(row.values()): row for row in csv.DictReader(file) if row["Région"] == "Laval"}
+    prices = [int(row["Prix"][:-1]) for row in laval.values() if int(row["Chambres"]) >= 3 and row["Prix"][0].isdigit()]
     with site.serve(path) as server:
         found = server.search("3 chambres à Laval moins de 600 000 $", limit=50)
-    print(found["total"], found["interpreted"])
-    assert 0
+    assert found["total"] == 41
+    assert sorted(one["price"] for one in found["listings"]) == sorted(price for price in prices if price <= 600_000)

@@ -11,7 +11,11 @@ CALL = {"name": "search_listings"}
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    settings = 'rate_limit = 3\npublic_url = "https://homes.example.com"\ntrusted_proxies = ["127.0.0.1", "10.0.0.0/8"]'
+    settings = """
+        rate_limit = 3
+        public_url = "https://homes.example.com"
+        trusted_proxies = ["127.0.0.1", "10.0.0.0/8"]
+    """
     with Site(tmp_path_factory.mktemp("door"), settings).serve() as server:
         yield server
 

@@ -6,6 +6,8 @@ A *legacy* revision opens with `initialize`. A *modern* one names itself in ever
 from base64 import b64decode
 from typing import Final, NamedTuple
 
+from msgspec import Struct
+
 from matchai.protocol.jsonrpc import (
     HEADER_MISMATCH,
     INVALID_PARAMS,
@@ -42,7 +44,7 @@ MODERN: Final = Era(
 )
 
 
-class Envelope(NamedTuple):
+class Envelope(Struct, gc=False):
     """What a transport says about a message outside its body."""
 
     version: str | None

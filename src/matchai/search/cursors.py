@@ -1,10 +1,10 @@
 """Cursors. One holds its own position, so any worker or replica can go on from it."""
 
 import re
-from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
+from msgspec import Struct
 
 from matchai.errors import ToolError
 from matchai.search.query import Filters
@@ -12,7 +12,7 @@ from matchai.search.query import Filters
 _CURSOR = re.compile(r"([0-9a-f]{1,7})-([0-9a-f]{1,10})-([0-9a-f]{1,8})")
 
 
-class Position(NamedTuple):
+class Position(Struct, gc=False):
     offset: int
     # The store's number for the last listing given. It finds the place again when the data has changed.
     last_number: int

@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import astuple, replace
 
-from matchai.listings.model import FEATURES, Language, in_language
-from matchai.listings.wording import FEATURE_LABELS, Pair, listing_count, say
+from matchai.listings.model import Language, in_language
+from matchai.listings.wording import say
 from matchai.search.cursors import Position, read_cursor, write_cursor
 from matchai.search.inventory import Inventory
 from matchai.search.matching import Match
+from matchai.search.notes import notes_on
 from matchai.search.query import MAX_QUERY_LENGTH, Filters, Reading
 from matchai.search.ranking import ranked
 from matchai.search.suggestions import Suggestion, suggest
@@ -21,18 +21,6 @@ _FILTER_NAMES = Filters.__struct_fields__
 _NO_FILTERS = astuple(Filters())
 # How far from its old rank a cursor looks for its last listing, after the data has changed.
 _DRIFT = 500
-_SUBJECTS: dict[str, Pair] = {
-    "price": ("prix", "price"),
-    "bedrooms": ("chambres", "bedrooms"),
-    "bathrooms": ("salles de bain", "bathrooms"),
-    "area": ("superficie", "living area"),
-    "year": ("année de construction", "year built"),
-    "type": ("type de propriété", "property type"),
-    "transaction": ("vente ou location", "sale or rent"),
-    "place": ("lieu", "place"),
-    "position": ("position exacte", "exact position"),
-    **{feature: FEATURE_LABELS[feature] for feature in FEATURES},
-}
 
 
 class Search(Filters, kw_only=True):
@@ -76,7 +64,7 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
     if reading.address:
         notes += _find_address(inventory, reading, filters, language)
 
-    match = Match(inventory, filters, language)
+    match = Match(inventory, filters)
     terms = list({term: None for keyword in reading.keywords for term in terms_of(keyword)})
     start = _resume(match, terms, read_cursor(search.cursor, filters, terms)) if search.cursor else 0
     rows = ranked(match, terms, start, start + search.limit)
@@ -88,13 +76,13 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
         language=language,
         filters=filters,
         keywords=reading.keywords,
-        notes=notes + match.notes + _keyword_notes(match, reading.keywords) + _shortfall_notes(match),
+        notes=notes + notes_on(match, reading.keywords, language),
         total=match.total,
         offset=start,
         rows=rows,
         next_cursor=next_cursor,
         summary=summarise(inventory.index, match.rows) if search.summary else None,
-        suggestions=[] if match.total else suggest(match),
+        suggestions=[] if match.total else suggest(match, language),
     )
 
 
@@ -136,44 +124,3 @@ def _resume(match: Match, terms: list[str], position: Position) -> int:
         if position.last_number in around:
             return start + int(around.index(position.last_number)) + 1
     return max(0, position.offset - 1)
-
-
-def _keyword_notes(match: Match, keywords: list[str]) -> list[str]:
-    if not keywords or not match.total:
-        return []
-    index = match.inventory.index
-
-    def is_mentioned(keyword: str) -> bool:
-        names = (name for term in terms_of(keyword) for _, name in index.weighted_sets(term))
-        return not terms_of(keyword) or any(np.count_nonzero(match.rows & index.sets[name]) for name in names)
-
-    absent = ", ".join(keyword for keyword in keywords[:12] if not is_mentioned(keyword))
-    note = (
-        f"Aucune de ces inscriptions ne mentionne : {absent}.",
-        f"None of these listings mentions: {absent}.",
-    )
-    return [say(note, match.language)] if absent else []
-
-
-def _shortfall_notes(match: Match) -> list[str]:
-    language = match.language
-    if not match.total and not match.inventory.size:
-        return [
-            say(
-                (
-                    "Ce site n’a encore aucune inscription publiée.",
-                    "This site has no published listings yet.",
-                ),
-                language,
-            )
-        ]
-    count, subjects = match.left_out()
-    if not count:
-        return []
-    listings, values = (
-        listing_count(count, language),
-        ", ".join([say(_SUBJECTS[one], language) for one in subjects]),
-    )
-    if language == "fr":
-        return [f"{listings} écartée{'s' if count > 1 else ''} faute de valeur connue : {values}."]
-    return [f"{listings} left out for lack of a known value: {values}."]

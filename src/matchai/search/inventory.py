@@ -75,10 +75,5 @@ class Inventory:
     def listed_by(self, broker: Professional) -> Bits:
         return self.index.sets[f"broker:{broker.public_id}"] & self.visible
 
-    def published(self, start: int, stop: int) -> list[tuple[str, int]]:
-        """A page of all listings, as slugs with the Unix time of their last update."""
-        rows = bits.to_rows(self.visible)[start:stop]
-        return list(zip(self.index.slugs(rows.tolist()), self.index.updated[rows].tolist(), strict=True))
-
     def _visible_rows(self, key: str) -> list[int]:
         return [row for row in self.index.keys.get(key) if bits.has(self.visible, row)]

@@ -35,7 +35,7 @@ def ranked(match: Match, terms: list[str], start: int, stop: int) -> list[int]:
     fewest = match.filters.bedrooms_min
     if fewest is not None and match.filters.bedrooms_max is None:
         tiers = _preferring(index.ranges["bedrooms"].between(None, fewest), tiers)
-    order = partial(index.points.page, centre=match.centre) if match.centre else bits.page
+    order = partial(index.points.page, centre=match.where.centre) if match.where.centre else bits.page
     return _page_across(tiers, order, start, stop)
 
 

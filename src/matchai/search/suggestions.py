@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Meta
 from msgspec.structs import fields, replace
 
-from matchai.listings.model import FEATURES, Shape
+from matchai.listings.model import FEATURES, Language, Shape
 from matchai.listings.wording import listing_count, say
 from matchai.search.chips import chips_of
 from matchai.search.index import bits
@@ -52,15 +52,15 @@ class Suggestion(Shape, kw_only=True):
     filters: Annotated[Filters, Meta(description="The whole search, ready to be sent as arguments.")]
 
 
-def suggest(match: Match) -> list[Suggestion]:
-    suggestions = []
-    for subject in [condition.subject for condition in match.conditions]:
-        others = match.without(subject)
+def suggest(match: Match, language: Language) -> list[Suggestion]:
+    found = []
+    for condition in match.conditions:
+        others = match.without(condition.subject)
         if np.count_nonzero(others):
-            tried = (_try(match, change) for change in _loosenings(match, subject, others))
-            suggestions += [found] if (found := next(filter(None, tried), None)) else []
-    if not suggestions:
-        suggestions += [found] if (found := _give_up_in_turn(match)) else []
+            found.append(_first_that_finds(match, _loosenings(match, condition.subject, others), language))
+    suggestions = list(
+        filter(None, found if any(found) else [_first_that_finds(match, _giving_up(match), language)])
+    )
     # A nearer bound is a smaller sacrifice than a dropped filter, which usually finds more.
     return sorted(suggestions, key=lambda suggestion: suggestion.count)[:_MOST]
 
@@ -72,8 +72,8 @@ def _loosenings(match: Match, subject: str, others: bits.Bits) -> Iterator[Chang
         yield {"features": tuple(feature for feature in filters.features if feature != subject)}
     elif subject in _BOUNDS:
         yield from _nearest_bounds(match, subject, others)
-    elif subject == "position" and match.radius_km:
-        yield from ({"radius_km": radius} for radius in (2, 5, 10, 25, 50, 100) if radius > match.radius_km)
+    elif subject == "position" and (now := match.where.radius_km):
+        yield from ({"radius_km": radius} for radius in (2, 5, 10, 25, 50, 100) if radius > now)
     elif subject == "place":
         yield from _wider_places(match)
     elif subject == "transaction" and not filters.transaction:
@@ -100,38 +100,40 @@ def _nearest_bounds(match: Match, name: RangeName, others: bits.Bits) -> Iterato
 
 def _wider_places(match: Match) -> Iterator[Change]:
     gazetteer, names = match.inventory.gazetteer, match.filters.places
-    if len(names) == 1 and not match.places:
+    if len(names) == 1 and not gazetteer.find(names[0]):
         yield from ({"places": (gazetteer.label(place),)} for place in gazetteer.similar(names[0])[:3])
-    elif len(names) == 1 and not match.centre:
+    elif len(names) == 1 and not match.where.centre:
         yield from ({"places": (), "near": names[0], "radius_km": radius} for radius in (5, 15, 50))
 
 
-def _give_up_in_turn(match: Match) -> Suggestion | None:
-    """No single change helps, so drop conditions until something matches."""
+def _giving_up(match: Match) -> Iterator[Change]:
+    """When no single change helps: one more condition dropped each time."""
     change: Change = {}
     subjects = {"feature" if one.subject in FEATURES else one.subject for one in match.conditions}
     for subject, drop in _DROPS.items():
         if subject in subjects:
-            change |= drop
-            if found := _try(match, change):
-                return found
+            yield (change := change | drop)
+
+
+def _first_that_finds(match: Match, changes: Iterator[Change], language: Language) -> Suggestion | None:
+    """Counted by the search itself, so that following a suggestion gives exactly that many."""
+    for change in changes:
+        after = replace(match.filters, **change)
+        if after != match.filters and (count := Match(match.inventory, after).total):
+            loosened = [name for name, value in change.items() if value != getattr(match.filters, name)]
+            return Suggestion(
+                text=_describe(match.filters, after, count, language),
+                count=count,
+                loosened=[_ARGUMENT_NAMES[name] for name in loosened],
+                filters=after,
+            )
     return None
 
 
-def _try(match: Match, change: Change) -> Suggestion | None:
-    """Counted by the search itself, so that following a suggestion gives exactly that many."""
-    before, language = match.filters, match.language
-    after = replace(before, **change)
-    if after == before or not (count := Match(match.inventory, after, language).total):
-        return None
+def _describe(before: Filters, after: Filters, count: int, language: Language) -> str:
     old, new = chips_of(before, language), chips_of(after, language)
     label = ", ".join(chip.label for chip in new if chip not in old)
     if not label:
         dropped = ", ".join(chip.label for chip in old if chip not in new)
         label = say((f"Retirer « {dropped} »", f'Drop "{dropped}"'), language)
-    return Suggestion(
-        text=f"{label}{' :' if language == 'fr' else ':'} {listing_count(count, language)}",
-        count=count,
-        loosened=[_ARGUMENT_NAMES[name] for name, value in change.items() if value != getattr(before, name)],
-        filters=after,
-    )
+    return f"{label}{say((' :', ':'), language)} {listing_count(count, language)}"

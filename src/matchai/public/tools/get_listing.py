@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from matchai.errors import ToolError
 from matchai.listings import wording
+from matchai.listings.clocks import local_time
 from matchai.listings.model import Language, Listing, Shape
 from matchai.listings.naming import slug_in
 from matchai.listings.views import Row, absolute, card_of
@@ -26,7 +27,7 @@ DESCRIPTION = (
     "number. Returns everything public: description, features, charges, open houses, price history, the "
     "price per square foot beside the local median, its brokers and a few similar listings."
 )
-_SIMILAR = 3
+SIMILAR = 3
 
 
 class Lookup(Shape):
@@ -58,7 +59,7 @@ def get_listing(live: Live, language: Language) -> Tool:
 def listing_result(inventory: Inventory, row: int, language: Language, origin: str) -> Json:
     listing = inventory.index.listing(row)
     detail = detail_of(inventory, row, listing, language, origin)
-    similar = inventory.index.results(similar_rows(inventory, row, listing, _SIMILAR), language, origin)
+    similar = inventory.index.results(similar_rows(inventory, row, listing, SIMILAR), language, origin)
     detail.similar = msgspec.json.decode(similar.rows, type=list[Row])
     facts = facts_of(detail, language)
     meta = {
@@ -99,7 +100,8 @@ def _text(
     history = " → ".join(
         f"{wording.money(one.price, language)} ({one.at:%Y-%m-%d})" for one in detail.price_history
     )
-    visits = ", ".join(f"{one.start:%Y-%m-%d %H:%M %Z}".strip() for one in detail.open_houses)
+    starts = (local_time(one.start, listing.province) for one in detail.open_houses)
+    visits = ", ".join(f"{start:%Y-%m-%d %H:%M}" for start in starts)
     more = [
         (("Adresse", "Address"), ", ".join(filter(None, (detail.address, detail.postal_code)))),
         (("Historique du prix", "Price history"), history),

@@ -50,10 +50,15 @@ class Sets:
     def size(self, name: str) -> int:
         return self._locate(name)[0]
 
-    def union(self, names: Iterable[str]) -> Bits:
+    def if_any(self, name: str) -> Bits | None:
+        return self[name] if self._locate(name)[0] else None
+
+    def union(self, kind: str, values: Iterable[str]) -> Bits:
+        """The rows in any of the sets named `kind:value`."""
         bits = self.empty
-        for name in names:
-            bits = self[name] if bits is self.empty else bits | self[name]
+        for value in values:
+            one = self[f"{kind}:{value}"]
+            bits = one if bits is self.empty else bits | one
         return bits
 
     def _view(self, name: str) -> tuple[int, NDArray[np.unsignedinteger]]:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 from msgspec import Raw, Struct
@@ -41,7 +41,7 @@ class Manifest(Struct):
     checksums: dict[str, int]
 
 
-class Results(NamedTuple):
+class Results(Struct, gc=False):
     """Some rows as a tool returns them: `views.Row` and `views.Card` in JSON, and the lines of text."""
 
     rows: Raw

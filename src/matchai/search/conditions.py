@@ -1,0 +1,62 @@
+"""Each filter as a set of rows. `geography.py` does those about places.
+
+A filter that asks for a value matches only listings known to have it. An exclusion removes only those.
+"""
+
+import time
+
+import numpy as np
+from msgspec import Struct
+
+from matchai.listings.model import Professional
+from matchai.search.index import bits
+from matchai.search.index.bits import Bits
+from matchai.search.index.snapshot import RangeName, Snapshot
+from matchai.search.inventory import Inventory
+from matchai.search.query import Filters
+
+
+class Condition(Struct, gc=False):
+    # What it is about, such as "price" or a feature's name.
+    subject: str
+    passing: Bits
+    # Rows that fail only because their listing does not say. It may overlap `passing`.
+    unknown: Bits | None = None
+
+
+def fact_conditions(index: Snapshot, filters: Filters) -> list[Condition]:
+    """The conditions that need no interpretation: bounds, features and excluded types."""
+    sets = index.sets
+    bounds: tuple[tuple[RangeName, float | None, float | None], ...] = (
+        ("price", filters.price_min, filters.price_max),
+        ("bedrooms", filters.bedrooms_min, filters.bedrooms_max),
+        ("bathrooms", filters.bathrooms_min, None),
+        ("area", filters.area_min_sqft, filters.area_max_sqft),
+        ("year", filters.year_built_min, filters.year_built_max),
+    )
+    conditions = []
+    for name, low, high in bounds:
+        if low is not None or high is not None:
+            column = index.ranges[name]
+            conditions.append(Condition(name, column.between(low, high), column.unknown))
+    for feature in filters.features:
+        conditions.append(Condition(feature, sets[f"has:{feature}"], ~sets[f"lacks:{feature}"]))
+    if filters.exclude_features:
+        conditions.append(Condition("excluded feature", ~sets.union("has", filters.exclude_features)))
+    if filters.exclude_property_types:
+        conditions.append(Condition("excluded type", ~sets.union("type", filters.exclude_property_types)))
+    if filters.open_house:
+        conditions.append(Condition("open house", index.ranges["open_house"].between(time.time(), None)))
+    return conditions
+
+
+def id_condition(inventory: Inventory, ids: tuple[str, ...]) -> Condition:
+    rows = {row for id in ids for row in inventory.rows_with_id(id)}
+    return Condition("id", bits.from_rows(np.fromiter(rows, np.intp), inventory.index.width))
+
+
+def listing_brokers(inventory: Inventory, name_or_id: str) -> list[Professional]:
+    """Only those with a public listing: nothing else about a broker without a profile may be learnt."""
+    directory = inventory.directory
+    found = [one] if (one := directory.get(name_or_id)) else directory.named(name_or_id)
+    return [broker for broker in found if np.count_nonzero(inventory.listed_by(broker))]
