@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser
 
-from bench import searching
+from bench import commands, gateway, searching, serving
 from bench.cache import MissingError, program
 from bench.figures import Finding, Gap
 from bench.load import Plan
@@ -15,6 +15,10 @@ PARTS = {
     "kinds": searching.kinds,
     "meilisearch": searching.against_meilisearch,
     "protocol": searching.protocol,
+    "proxy": gateway.proxy,
+    "odoo": gateway.odoo,
+    "requests": serving.requests,
+    "commands": commands.commands,
 }
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from bench.processes import BenchError, Server
 
 MODERN, CLASSIC = "2026-07-28", "2025-11-25"
+GATEWAY = "/api/v1/mcp"
 JSON = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
 
 

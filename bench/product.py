@@ -5,7 +5,9 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -72,7 +74,8 @@ def write_records(path: Path, records: Iterable[Record]) -> Path:
 @cache
 def data_key() -> str:
     """Changes when the listings, or the way they are stored, do."""
-    return digest(_SOURCE / "demo", _SOURCE / "db/migrations", _SOURCE / "listings/model.py")
+    sample = msgspec.json.encode(list(generate(500, now=datetime(2027, 1, 1, tzinfo=UTC))))
+    return sha256(sample).hexdigest() + digest(_SOURCE / "db/migrations")
 
 
 @cache
