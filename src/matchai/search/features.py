@@ -8,7 +8,8 @@ from matchai.search.parser.phrases import Phrases, phrases_of, vocabulary_file
 Claim = tuple[Feature | None, bool]
 
 _BREAK = "."
-_DOUBT_REACH = 8
+# How many words away the context of a feature may be.
+_REACH = 8
 
 
 def _claims() -> Phrases[Claim]:
@@ -16,6 +17,7 @@ def _claims() -> Phrases[Claim]:
     groups: list[tuple[Claim, dict[str, str]]] = [((None, False), file["decoy"])]
     groups += [((feature, True), group) for feature, group in file["feature"].items()]
     groups += [((feature, False), group) for feature, group in file["lack"].items()]
+    groups += [((None, False), {"any": vocabulary_file("descriptions")["decoys"]})]
     return Phrases(
         {tuple(phrase): claim for claim, group in groups for phrase in phrases_of(",".join(group.values()))}
     )
@@ -31,8 +33,8 @@ def _folded_byte(code: int) -> int:
 
 _CLAIMS = _claims()
 _CONTEXT = {name: list(phrases_of(patterns)) for name, patterns in vocabulary_file("descriptions").items()}
-_ABSENT, _DOUBTFUL, _TRANSPARENT = (
-    frozenset(word for (word,) in _CONTEXT[name]) for name in ("absent", "doubtful", "transparent")
+_ABSENT, _DOUBTFUL, _TRANSPARENT, _ENGLISH = (
+    frozenset(word for (word,) in _CONTEXT[name]) for name in ("absent", "doubtful", "transparent", "english")
 )
 _AFTER = Phrases(
     {tuple(phrase): name for name in ("absent_after", "doubtful_after") for phrase in _CONTEXT[name]}
@@ -62,8 +64,10 @@ def _in_context(words: list[str], start: int, end: int) -> bool | None:
     """Whether the feature named by these words is present, absent or (None) not settled."""
     if after := _AFTER.match(words, end):
         return False if after[1] == "absent_after" else None
+    if words[start] == "foyer" and not _ENGLISH.isdisjoint(words[max(0, start - _REACH) : end + _REACH]):
+        return None
     adjacent = True
-    for word in reversed(words[max(0, start - _DOUBT_REACH) : start]):
+    for word in reversed(words[max(0, start - _REACH) : start]):
         if word == _BREAK:
             break
         if word in _DOUBTFUL:

@@ -38,6 +38,14 @@ def read_street(sentence: Sentence, lexemes: list[Lexeme], street: Lexeme, gazet
     return end
 
 
+def read_bare_address(sentence: Sentence, lexemes: list[Lexeme]) -> None:
+    """An address that opens the sentence may leave out "rue": "1200 Sherbrooke Ouest"."""
+    number, name = lexemes[:2]
+    if name.kind in ("place", "unknown") and sentence.word(name.end) in ("est", "ouest", "east", "west"):
+        rest = [lexeme for lexeme in lexemes if not 0 <= lexeme.start <= name.end]
+        lexemes[:] = [Lexeme("address", None, number.start, name.end + 1), *rest]
+
+
 def _name_follows(sentence: Sentence, start: int, gazetteer: Gazetteer) -> bool:
     word = sentence.word(start)
     if word in _PARTICLES:
@@ -53,7 +61,7 @@ def _name_start(sentence: Sentence, lexemes: list[Lexeme], street: Lexeme) -> in
         if lexeme.kind == "number":
             if lexeme.end < street.start:
                 return lexeme.end
-        elif lexeme.kind not in _NAME_KINDS and not sentence.is_name(lexeme.start):
+        elif lexeme.kind in ("unit", "half", "scale", "type", "at") or (lexeme.kind not in _NAME_KINDS and not sentence.typed[lexeme.start].istitle()):
             break
     last = lexemes[-1] if lexemes else EDGE
     is_name = last.kind in _NAME_KINDS or (last.kind == "number" and last.value < 300)
@@ -85,9 +93,11 @@ def _take_civic_number(sentence: Sentence, lexemes: list[Lexeme], street_start: 
     number = padded[-taken]
     if number.kind != "number" or not sentence.words[number.start].isdigit() or number.value >= 100_000:
         return None
-    if padded[-1].end != street_start or padded[-taken - 1].kind in ("bound", "subject"):
+    before = padded[-taken - 1]
+    is_price = before.kind == "bound" or (before.kind == "subject" and before.end == number.start)
+    if padded[-1].end != street_start or is_price:
         return None
-    if padded[-taken - 1].kind == "to" and padded[-taken - 2].kind == "number":
+    if before.kind == "to" and padded[-taken - 2].kind == "number":
         # A unit before its civic number: "402-1200 rue Guy".
         taken += 2
     del lexemes[-taken:]

@@ -21,7 +21,7 @@ class Mention(Struct, gc=False):
 class Draft(Struct, gc=False):
     transactions: list[str] = []
     types: list[str] = []
-    # Types that hold only if no other is named: the lot of "house, wooded lot" is not land for sale.
+    # Types that hold only if no other is named: the lot of "house, wooded lot", or "our condo".
     weak_types: list[str] = []
     excluded_types: list[str] = []
     features: list[Feature] = []
@@ -31,6 +31,7 @@ class Draft(Struct, gc=False):
     radius: Quantity | None = None
     listing_ids: list[str] = []
     address: str | None = None
+    broker: str | None = None
     open_house: bool | None = None
     sort: Sort | None = None
     keywords: list[str] = []

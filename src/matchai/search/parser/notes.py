@@ -32,6 +32,13 @@ def not_applied(typed: str) -> Bilingual:
     return Bilingual(fr=f"« {typed} » n’a pas été appliqué.", en=f"“{typed}” was not applied.")
 
 
+def contradiction(typed: str) -> Bilingual:
+    return Bilingual(
+        fr=f"Les bornes se contredisent : seul « {typed} » a été appliqué.",
+        en=f"The bounds contradict each other: only “{typed}” was applied.",
+    )
+
+
 def read_as(typed: str, meaning: str) -> Bilingual:
     return Bilingual(fr=f"« {typed} » a été lu comme {meaning}.", en=f"“{typed}” was read as {meaning}.")
 

@@ -49,6 +49,17 @@ def read_number(lexemes: list[Lexeme], index: int, words: list[str]) -> tuple[fl
             part += float(f"0.{lexemes[index].value:.0f}")
         elif lexeme.kind == "half" and scale == MILLION and not part:
             total += MILLION / 2
+        elif scale == MILLION and not part and _is_fraction_of_million(lexemes, index, words):
+            total += float(f"0.{lexeme.value:.0f}") * MILLION
+        elif (
+            0 < part < 10
+            and not scale
+            and _is_spelt(first, words)
+            and _is_spelt(lexeme, words)
+            and 20 <= lexeme.value < 100
+        ):
+            # "Eight fifty"
+            part = part * 100 + lexeme.value
         elif lexeme.kind == "number" and _continues(part, scale, lexemes, index, words):
             part += lexeme.value
         elif not (
@@ -80,10 +91,22 @@ def _continues(part: float, scale: float, lexemes: list[Lexeme], index: int, wor
     lexeme, following = lexemes[index], lexemes[index + 1]
     if scale and not part:
         return lexeme.value < THOUSAND and following.kind == "scale" and following.value < scale
-    if not _is_spelt(lexeme, words) or following.kind in ("half", "unit") and following.value != "month":
+    if not _is_spelt(lexeme, words) or (following.kind in ("half", "unit") and following.value != "month"):
         return False
     room = 100 if part % 100 == 0 else 20 if part % 100 in (60, 80) else 10 if part % 10 == 0 else 0
     return part >= 20 and lexeme.value < room and words[lexeme.start - 1].isalpha()
+
+
+def _is_fraction_of_million(lexemes: list[Lexeme], index: int, words: list[str]) -> bool:
+    """As in "un million deux", when nothing that the two could count follows."""
+    lexeme = lexemes[index]
+    if (
+        lexeme.kind != "number"
+        or lexeme.value >= THOUSAND
+        or not words[lexeme.start - 1].startswith("million")
+    ):
+        return False
+    return lexemes[index + 1].kind in ("stop", "bound") or lexemes[index + 1].value == "max"
 
 
 def _is_spelt(lexeme: Lexeme, words: list[str]) -> bool:

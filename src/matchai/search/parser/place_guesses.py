@@ -20,7 +20,7 @@ _COMMON_ENDING = re.compile(
 )
 _WORDS = ("word", "unknown", "new")
 _MAX_NAME_WORDS = 6
-_METROPOLIS = 200_000
+_VILLAGE, _METROPOLIS = 1_000, 200_000
 
 
 def guess_places(
@@ -33,7 +33,9 @@ def guess_places(
         if word.kind != "unknown":
             continue
         index = indexes[word.start]
-        if place := _misspelt(sentence, lexemes, index, gazetteer):
+        if place := _lacking_article(sentence, word.start, gazetteer) or _misspelt(
+            sentence, lexemes, index, gazetteer
+        ):
             corrected.append(place)
         elif not (place := _unlisted(sentence, lexemes, index)):
             continue
@@ -43,6 +45,15 @@ def guess_places(
         lexemes[index] = place
     lexemes[:] = [lexeme for lexeme in lexemes if lexeme.kind != "filler"]
     return corrected
+
+
+def _lacking_article(sentence: Sentence, start: int, gazetteer: Gazetteer) -> Lexeme | None:
+    """Finds Les Éboulements in "aux Éboulements", and La Malbaie in "chalet malbaie"."""
+    name = sentence.words[start : start + _MAX_NAME_WORDS]
+    for article in ("le", "la", "les", "l"):
+        if (match := gazetteer.match([article, *name], 0)) and population(match[1]) >= _VILLAGE:
+            return Lexeme("place", match[1], start, start + match[0] - 1) if match[0] > 1 else None
+    return None
 
 
 def _misspelt(sentence: Sentence, lexemes: list[Lexeme], index: int, gazetteer: Gazetteer) -> Lexeme | None:
@@ -68,6 +79,8 @@ def _unlisted(sentence: Sentence, lexemes: list[Lexeme], index: int) -> Lexeme |
     first, last = _extent(sentence, lexemes, index)
     start, end, before = lexemes[first].start, lexemes[last].end, lexemes[first - 1]
     word = sentence.words[start]
+    if sentence.word(end) == "style":
+        return None
     if _POSTAL_AREA.fullmatch(word) or (word in _SAINTS and end - start > 1):
         is_place = True
     elif sentence.is_name(start):
@@ -92,10 +105,11 @@ def _extent(sentence: Sentence, lexemes: list[Lexeme], index: int) -> tuple[int,
     def are_joined(left: Lexeme, right: Lexeme) -> bool:
         if sentence.gap(right.start) == "-":
             return left.kind != "number" and right.kind != "number"
-        if left.end != right.start or left.kind not in _WORDS or right.kind not in _WORDS:
+        if left.end != right.start or left.kind not in _WORDS:
             return False
-        is_prefix = sentence.words[left.start] in _FIRST_WORDS
-        return is_prefix or (sentence.is_name(left.start) and sentence.is_name(right.start))
+        if sentence.is_name(left.start) and sentence.is_name(right.start):
+            return right.kind not in ("place", "type")
+        return right.kind in _WORDS and sentence.words[left.start] in _FIRST_WORDS
 
     first = last = index
     while last - first < _MAX_NAME_WORDS and first and are_joined(lexemes[first - 1], lexemes[first]):

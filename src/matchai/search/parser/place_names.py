@@ -26,7 +26,7 @@ class PlaceNames:
         """Whether a name wins over the phrase that starts at the same word. `lexemes` are those before."""
         start, end, words = name.start, name.end, sentence.words
         if words[start] not in self._ordinary_words:
-            return True
+            return "style" not in words[max(0, start - 1) : end + 1]
         if phrase and phrase[0] > end:
             return False
         before = lexemes[-1] if lexemes else EDGE
@@ -69,14 +69,15 @@ def _has_cue(sentence: Sentence, lexemes: list[Lexeme], name: Lexeme, people: in
         return people >= _KNOWN or is_last or (has_several_words and previous != "in")
     if has_several_words:
         # "Pour la pêche" and "près de la plage" are not La Pêche and La Plage.
-        is_object = previous in ("pour", "for", "faire", "aime") or before.kind in ("near", "with")
+        is_object = previous in ("pour", "for", "sur", "dans", "aime") or before.kind in ("near", "with")
         return people >= (WELL_KNOWN * 2 if is_object else _KNOWN)
     if previous in _DETERMINERS and not (previous == "a" and is_last):
         return False
     stands_alone = (
         before.kind in ("type", "transaction", "unit", "at") and before.end == name.start and is_last
     )
-    return people >= WELL_KNOWN or (people >= _KNOWN and (is_listed or stands_alone))
+    is_town = any(place.kind == "city" for place in name.value)
+    return (people >= WELL_KNOWN and is_town) or (people >= _KNOWN and (is_listed or stands_alone))
 
 
 def _follows_preposition(sentence: Sentence, start: int) -> bool:

@@ -88,7 +88,9 @@ def _share_scale(first: Quantity, second: Quantity) -> bool:
     elif first.subject == "year" and first.low > 1000 and second.low < 100:
         second.set(first.low // 100 * 100 + second.low)
     elif not first.is_scaled and 0 < first.high < 1000 and (second.is_scaled or second.low >= 50_000):
-        scale = MILLION if first.high * MILLION <= second.low else THOUSAND
+        # "Entre 3 et 400 mille" leaves out the hundreds too.
+        scales = (MILLION, 100 * THOUSAND, THOUSAND) if first.bound == "between" else (MILLION, THOUSAND)
+        scale = next((scale for scale in scales if first.high * scale <= second.low), THOUSAND)
         if second.low / 20 <= first.high * scale <= second.low:
             first.set(round(first.high * scale, 2))
             first.unit = None if first.unit == "decimal" else first.unit

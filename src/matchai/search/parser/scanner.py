@@ -2,7 +2,7 @@
 
 import re
 
-from matchai.search.parser.addresses import read_street
+from matchai.search.parser.addresses import read_bare_address, read_street
 from matchai.search.parser.lexemes import PADDING, Lexeme
 from matchai.search.parser.numbers import read_digits
 from matchai.search.parser.place_guesses import guess_places
@@ -12,9 +12,12 @@ from matchai.search.parser.vocabulary import vocabulary
 from matchai.search.places import Gazetteer
 
 _MLS_NUMBER = re.compile("[a-z]{1,2}[0-9]{6,9}")
+_SOMETIMES_NUMBERS = {"un": 1.0, "une": 1.0, "neuf": 9.0}
+_COUNTED_UNITS = ("bedrooms", "bathrooms", "powder_rooms", "km")
 _DIGITS = frozenset("0123456789")
 # More unknown words than this is prose, where looking for slips costs much and finds little.
 _MAX_GUESSES = 24
+_MAX_NAME_WORDS = 4
 
 
 class Scan:
@@ -67,9 +70,10 @@ class Scanner:
                     end = read_street(
                         sentence, lexemes, Lexeme(kind, term.value, start, end), self._gazetteer
                     )
-                elif kind == "article":
-                    if self._is_counted(words, end):
-                        lexemes.append(Lexeme("number", 1.0, start, end))
+                elif kind == "broker":
+                    end = self._read_broker(sentence, lexemes, end)
+                elif words[start] in _SOMETIMES_NUMBERS and end - start == 1 and self._is_counted(words, end):
+                    lexemes.append(Lexeme("number", _SOMETIMES_NUMBERS[words[start]], start, end))
                 elif kind != "filler":
                     lexemes.append(Lexeme(kind, term.value, start, end))
             else:
@@ -89,22 +93,35 @@ class Scanner:
                 one for one in lexemes if one.kind != "at" or typed[one.start].lower() != false_friend
             ]
         lexemes += PADDING
+        if count and words[0].isdigit():
+            read_bare_address(sentence, lexemes)
         return scan, unknown
+
+    def _read_broker(self, sentence: Sentence, lexemes: list[Lexeme], start: int) -> int:
+        """Takes the full name after "listed by", which is often that of two villages, and returns its end."""
+        end = start
+        while end - start < _MAX_NAME_WORDS and sentence.is_name(end):
+            end += 1
+        place = self._gazetteer.match(sentence.words, start) if end > start else None
+        if end - start < 2 or (place and place[0] >= end):
+            return start
+        lexemes.append(Lexeme("broker", None, start, end))
+        return end
 
     def _overlaps_bound(self, words: list[str], start: int, end: int) -> bool:
         """Whether the "plus" of "et plus" or "pas plus" starts a longer phrase, such as "plus de"."""
-        longer = self._vocabulary.phrases.match(words, start + 1)
-        return longer is not None and longer[0] > end and longer[1].kind == "bound"
+        inner = (self._vocabulary.phrases.match(words, index) for index in range(start + 1, end))
+        return any(phrase and phrase[0] > end and phrase[1].kind == "bound" for phrase in inner)
 
     def _is_counted(self, words: list[str], start: int) -> bool:
-        """Whether the "un" or "une" before this word is a number."""
-        phrase = self._vocabulary.phrases.match(words, start)
-        if phrase and phrase[1].value == "exact":
-            phrase = self._vocabulary.phrases.match(words, phrase[0])
-        return phrase is not None and (
-            phrase[1].kind in ("half", "or")
-            or phrase[1].value in ("bedrooms", "bathrooms", "powder_rooms", "km")
-        )
+        """Whether the "un" or "neuf" before this word is a number, not an article or an adjective."""
+        start += words[start : start + 1] in (["seul"], ["seule"])
+        if not (phrase := self._vocabulary.phrases.match(words, start)):
+            return False
+        term = phrase[1]
+        if words[start - 1] == "neuf":
+            return term.kind in ("unit", "half") or words[start] == "mille"
+        return term.kind in ("half", "or", "point") or term.value in _COUNTED_UNITS
 
     def _correct_words(self, scan: Scan, unknown: list[Lexeme]) -> bool:
         """Respells the unknown words that are a slip away from a known one, and says if there were any."""

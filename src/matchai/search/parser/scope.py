@@ -10,6 +10,7 @@ Stance = Literal["yes", "no", "ignore"]
 _FAMILY = {"studio": "type", "unknown": "word", "landmark": "word", "station": "word", "lack": "feature"}
 _JOINTS = ("comma", "or", "and")
 _AFTERTHOUGHTS = frozenset(("comma", "indifference", "indifference_after", "negation_after"))
+_NEEDED = ("needed", "required", "necessary", "requis", "requise", "necessaire", "obligatoire")
 _MAX_REACH = 8
 
 
@@ -70,6 +71,9 @@ class Scope:
         if self._opener is None:
             return "yes"
         opener, stance = self._opener, self._covered(self._opener, index)
+        if stance == "no" and self._sentence.word(self._lexemes[index].end) in _NEEDED:
+            # "No elevator needed"
+            stance = "ignore"
         self._opener, self._last = (None if stance == "yes" else opener), index
         return stance
 
@@ -89,7 +93,7 @@ class Scope:
     def _covered(self, opener: Lexeme, index: int) -> Stance:
         item = self._lexemes[index]
         if opener.kind == "aside":
-            return "ignore" if self._is_in_aside(index) else "yes"
+            return "ignore" if self._is_in_aside(opener, index) else "yes"
         stance: Stance = "no" if opener.kind == "negation" else "ignore"
         if item.kind == "place" and stance == "ignore":
             return "yes"
@@ -101,11 +105,25 @@ class Scope:
         if _family(last) == "word" and last.end == item.start:
             # "No shared yard" refuses one kind of yard, and "no smoking Laval" is two things.
             return stance if _family(item) == "word" else "ignore" if item.kind == "feature" else "yes"
+        if (
+            _family(last) == "word"
+            and item.kind == "feature"
+            and index == self._last + 1
+            and self._sentence.word(last.end) in ("of", "d", "de")
+        ):
+            # "Pas le trouble d'une piscine"
+            return stance
         return stance if self._is_listed_after(opener, self._last, index) else "yes"
 
-    def _is_in_aside(self, index: int) -> bool:
+    def _is_in_aside(self, opener: Lexeme, index: int) -> bool:
         if self._last is None:
-            return True
+            # "Je viens de Laval", but not "je viens de trouver un emploi à Laval".
+            takes_object = self._sentence.words[opener.end - 1] in ("de", "d", "from")
+            return (
+                not takes_object
+                or (self._lexemes[index].start - opener.end <= 1
+                and self._lexemes[index].kind != "unknown")
+            )
         last, item = self._lexemes[self._last], self._lexemes[index]
         turns = {"to", "pour", "for", "et", "and", "vers"} & set(self._sentence.words[last.end : item.start])
         return last.kind != "place" and not turns

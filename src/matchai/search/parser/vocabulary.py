@@ -13,9 +13,9 @@ Kind = Literal[
     # What is sought.
     "type", "studio", "transaction", "feature", "lack", "new", "sort", "open_house", "word", "unknown",
     # Where.
-    "place", "street", "landmark", "station", "address", "listing_number", "listing_id",
+    "place", "street", "landmark", "station", "address", "listing_number", "listing_id", "broker",
     # Amounts.
-    "number", "article", "half", "point", "scale", "currency", "unit", "ordinal", "decade", "bound", "trailing", "subject",
+    "number", "half", "point", "scale", "currency", "unit", "ordinal", "decade", "bound", "trailing", "subject",
     # What holds the sentence together.
     "negation", "negation_after", "indifference", "indifference_after", "aside", "want", "with", "at", "to",
     "near", "near_after", "or", "and", "comma", "stop", "filler",

@@ -11,7 +11,7 @@ from matchai.search.query import Filters
 
 def settle(scan: Scan, draft: Draft, gazetteer: Gazetteer) -> Filters:
     """The order matters: a place can decide a type, and a type what a number means."""
-    filters = Filters(sort=draft.sort, open_house=draft.open_house)
+    filters = Filters(sort=draft.sort, open_house=draft.open_house, professional=draft.broker)
     places = set_places(scan, draft, filters, gazetteer) if draft.mentions else []
     set_radius(scan, draft, filters)
     set_transaction(draft, filters)

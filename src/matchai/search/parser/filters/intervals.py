@@ -23,9 +23,16 @@ def interval_of(quantity: Quantity, default: str) -> Interval:
 
 def merged(old: Interval, new: Interval) -> Interval:
     """The later bounds win, and take out an earlier one that contradicts them."""
-    low = old[0] if new[0] is None else new[0]
-    high = old[1] if new[1] is None else new[1]
-    return new if low is not None and high is not None and low > high else (low, high)
+    return new if contradicts(old, new) else _overlaid(old, new)
+
+
+def contradicts(old: Interval, new: Interval) -> bool:
+    low, high = _overlaid(old, new)
+    return low is not None and high is not None and low > high
+
+
+def _overlaid(old: Interval, new: Interval) -> Interval:
+    return old[0] if new[0] is None else new[0], old[1] if new[1] is None else new[1]
 
 
 def union(intervals: list[Interval]) -> Interval:

@@ -6,7 +6,7 @@ from matchai.search.parser import notes
 from matchai.search.parser.amount import Quantity
 from matchai.search.parser.draft import Draft
 from matchai.search.parser.filters.bedrooms import set_bedrooms
-from matchai.search.parser.filters.intervals import LOWER, UPPER, Interval, interval_of, merged
+from matchai.search.parser.filters.intervals import LOWER, UPPER, Interval, contradicts, interval_of, merged
 from matchai.search.parser.filters.properties import is_building, is_purchase
 from matchai.search.parser.tokens import Sentence
 from matchai.search.query import Filters
@@ -44,6 +44,11 @@ class _Measures:
         typed = self.sentence.quote(quantity.start, quantity.end)
         self.draft.notes.append(notes.no_filter(typed, topic) if topic else notes.not_applied(typed))
 
+    def _merged(self, quantity: Quantity, old: Interval, new: Interval) -> Interval:
+        if contradicts(old, new):
+            self.draft.notes.append(notes.contradiction(self.sentence.quote(quantity.start, quantity.end)))
+        return merged(old, new)
+
     def number(self, quantity: Quantity) -> None:
         """A sum of money, or a bare number that may be a price, a year or nothing."""
         subject, is_bare = quantity.subject, quantity.unit is None and not quantity.is_scaled
@@ -57,6 +62,8 @@ class _Measures:
             self.leave_out(quantity, subject)
         elif is_bare and subject == "area":
             self.area(quantity)
+        elif is_bare and not (quantity.bound or subject) and _is_label(quantity.high):
+            self.leave_out(quantity)
         elif quantity.high >= 300 or (quantity.high >= 100 and (quantity.bound or subject or not is_bare)):
             self._price(quantity)
         elif quantity.unit == "money" or quantity.bound:
@@ -90,7 +97,9 @@ class _Measures:
             filters.transaction = "rent"
         elif quantity.high < 1000 and quantity.unit is None and is_purchase(filters):
             self._rescale(quantity, 1000)
-        bounds = merged((filters.price_min, filters.price_max), interval_of(quantity, default="max"))
+        bounds = self._merged(
+            quantity, (filters.price_min, filters.price_max), interval_of(quantity, default="max")
+        )
         filters.price_min, filters.price_max = bounds
 
     def _rescale(self, quantity: Quantity, scale: int) -> None:
@@ -146,20 +155,21 @@ class _Measures:
         low, high = (
             None if bound is None else round(bound * scale) for bound in interval_of(quantity, "min")
         )
-        bounds = merged((filters.area_min_sqft, filters.area_max_sqft), (low, high))
+        bounds = self._merged(quantity, (filters.area_min_sqft, filters.area_max_sqft), (low, high))
         filters.area_min_sqft, filters.area_max_sqft = bounds
 
     def year(self, quantity: Quantity) -> None:
         if not _FIRST_YEAR <= quantity.low <= quantity.high <= _LAST_YEAR:
             self.leave_out(quantity)
         elif quantity.bound == "around":
-            self._set_years((quantity.low - _AROUND_YEARS, quantity.high + _AROUND_YEARS))
+            self._set_years(quantity, (quantity.low - _AROUND_YEARS, quantity.high + _AROUND_YEARS))
         else:
-            self._set_years(interval_of(quantity, default="exact"))
+            self._set_years(quantity, interval_of(quantity, default="exact"))
 
     def age(self, quantity: Quantity) -> None:
         """A number of years: a building's age if it is an upper bound, as in "moins de 10 ans"."""
-        if quantity.subject in ("means", "other"):
+        is_elapsed = self.sentence.word(quantity.start - 1) in ("depuis", "apres", "after")
+        if quantity.subject in ("means", "other") or (is_elapsed and quantity.subject != "year"):
             return
         if quantity.subject in _SUBJECTS_WITHOUT_FILTER:
             self.leave_out(quantity, quantity.subject)
@@ -168,13 +178,13 @@ class _Measures:
             and quantity.bound in ("max", "under", "after")
             and quantity.subject != "renovation"
         ):
-            self._set_years((_this_year() - quantity.high, None))
+            self._set_years(quantity, (_this_year() - quantity.high, None))
         elif quantity.high >= 300 or quantity.bound in (*LOWER, *UPPER):
             self.leave_out(quantity)
 
-    def _set_years(self, years: Interval) -> None:
+    def _set_years(self, quantity: Quantity, years: Interval) -> None:
         filters = self.filters
-        low, high = merged((filters.year_built_min, filters.year_built_max), years)
+        low, high = self._merged(quantity, (filters.year_built_min, filters.year_built_max), years)
         filters.year_built_min = None if low is None else int(low)
         filters.year_built_max = None if high is None else int(high)
 
@@ -195,6 +205,11 @@ _METHODS = {
     "years": _Measures.age,
     "age": _Measures.age,
 }
+
+
+def _is_label(number: float) -> bool:
+    """Whether a bare number is too odd for a budget: a flat's number, or the year of a move."""
+    return 100 <= number < 10_000 and number % 5 != 0 and number % 10 != 9
 
 
 def _this_year() -> int:

@@ -28,6 +28,7 @@ _RULES: dict[Kind, Callable[[Reader, Lexeme], None]] = {
     "station": whereabouts.read_landmark,
     "address": whereabouts.read_address,
     "listing_id": whereabouts.read_listing_id,
+    "broker": things.read_broker,
     "number": amounts.read_number,
     "scale": amounts.read_number,
     "half": amounts.read_number,

@@ -51,9 +51,10 @@ def read_unit(reader: Reader, lexeme: Lexeme) -> None:
     """A unit that follows no number."""
     offset = 1 + (reader.peek(1).kind == "bound")
     has_number = reader.peek(offset).kind == "number"
-    if lexeme.value == "other":
-        # The year in "July 2027" and the age in "kids under 10" are no filters.
-        reader.subject = "other" if has_number else reader.subject
+    if lexeme.value in ("other", "dwellings"):
+        # "July 2027", "unit 1200" and "kids under 10" hold no filter, unlike "kids under 2000".
+        is_label = has_number and (offset == 1 or reader.peek(offset).value < 20)
+        reader.subject = "other" if is_label else reader.subject
     elif lexeme.value == "minutes":
         reader.near = True
     elif lexeme.value == "month":
@@ -70,7 +71,7 @@ def read_unit(reader: Reader, lexeme: Lexeme) -> None:
 def read_number(reader: Reader, lexeme: Lexeme) -> None:
     word, before = reader.sentence.words[lexeme.start], reader.peek(-1)
     if lexeme.kind != "number" and not _starts_number(reader, lexeme, word):
-        return
+        return None
     quantity = read_quantity(reader.sentence, reader.lexemes, reader.index, reader.bound, reader.subject)
     if len(word) >= 6 and word.isdigit() and _is_listing_number(reader, quantity):
         return read_listing_id(reader, Lexeme("listing_id", word, lexeme.start, lexeme.end))
@@ -84,8 +85,7 @@ def read_number(reader: Reader, lexeme: Lexeme) -> None:
         _read_distance(reader, quantity)
     elif stance == "no":
         reader.note_not_applied(start, quantity.end)
-    elif quantity.unit == "size" and before.kind == "with" and reader.draft.types:
-        # One flat of the building that is sought: "triplex avec un 5½ libre".
+    elif quantity.unit == "size" and _is_one_flat(reader, before):
         reader.note_not_applied(quantity.start, quantity.end)
     elif stance == "yes":
         if before.kind == "near":
@@ -100,6 +100,13 @@ def _starts_number(reader: Reader, lexeme: Lexeme, word: str) -> bool:
     if lexeme.kind == "half":
         return reader.peek(1).kind == "scale"
     return lexeme.kind == "decade" or word in _NUMBERS_ALONE or reader.sentence.word(lexeme.start - 1) == "a"
+
+
+def _is_one_flat(reader: Reader, before: Lexeme) -> bool:
+    """Whether a size is that of a flat in the building that is sought: "triplex avec un 5½ libre"."""
+    draft = reader.draft
+    follows_count = bool(draft.quantities) and draft.quantities[-1].unit == "dwellings"
+    return follows_count or (before.kind == "with" and bool(draft.types))
 
 
 def _is_listing_number(reader: Reader, quantity: Quantity) -> bool:

@@ -6,6 +6,7 @@ from matchai.search.parser.reader import Reader
 
 _WEAK_TYPES = ("land", "workplace", "home")
 _WORDS = ("word", "unknown")
+_POSSESSIVES = ("mon", "ma", "notre", "my", "our")
 _INDEFINITE = ("un", "une", "a", "an")
 
 
@@ -27,7 +28,8 @@ def read_type(reader: Reader, lexeme: Lexeme) -> None:
         if is_detail or lexeme.value == "workplace":
             reader.keep_words(lexeme)
         if not is_detail:
-            is_weak = lexeme.value in _WEAK_TYPES and not _is_in_list_of_types(reader)
+            is_owned = reader.sentence.word(lexeme.start - 1) in _POSSESSIVES
+            is_weak = is_owned or (lexeme.value in _WEAK_TYPES and not _is_in_list_of_types(reader))
             (draft.weak_types if is_weak else draft.types).append(lexeme.value)
 
 
@@ -78,7 +80,7 @@ def read_new(reader: Reader, lexeme: Lexeme) -> None:
     """A new condo is newly built. Someone who seeks "a new apartment" or "our new house" is only moving."""
     following, word = reader.peek(1), reader.sentence.word
     is_building = following.kind == "type" and following.value not in ("apartment", "home")
-    if (is_building or word(lexeme.end) == "homes") and word(lexeme.start - 1) not in ("my", "our"):
+    if (is_building or word(lexeme.end) == "homes") and word(lexeme.start - 1) not in _POSSESSIVES:
         read_feature(reader, Lexeme("feature", "new_construction", lexeme.start, lexeme.end))
 
 
@@ -98,13 +100,26 @@ def read_transaction(reader: Reader, lexeme: Lexeme) -> None:
 
 
 def read_sort(reader: Reader, lexeme: Lexeme) -> None:
-    if reader.stance() == "yes":
+    following = reader.peek(1)
+    is_part = following.kind == "feature" or following.value in ("land", "bedrooms")
+    if lexeme.value == "area_desc" and is_part and following.start == lexeme.end:
+        # "The biggest yard" is no order of living areas.
+        reader.note_not_applied(lexeme.start, following.end)
+    elif reader.stance() == "yes" and not (reader.draft.sort and reader.peek(-1).kind in ("to", "at")):
+        # "From cheapest to priciest" goes by its first word.
         reader.draft.sort = lexeme.value
 
 
 def read_open_house(reader: Reader, lexeme: Lexeme) -> None:
     if reader.stance() == "yes":
         reader.draft.open_house = True
+
+
+def read_broker(reader: Reader, lexeme: Lexeme) -> None:
+    if reader.stance() == "yes":
+        reader.draft.broker = reader.sentence.quote(lexeme.start, lexeme.end)
+    else:
+        reader.note_not_applied(lexeme.start, lexeme.end)
 
 
 def read_word(reader: Reader, lexeme: Lexeme) -> None:

@@ -8,7 +8,11 @@ from matchai.search.parser.rules.things import read_word
 
 def read_place(reader: Reader, lexeme: Lexeme) -> None:
     before, following = reader.peek(-1), reader.peek(1)
-    is_near = reader.near or following.kind == "near_after" or before.value == "around"
+    # Before a place, "around" and "north of" are no bounds.
+    is_around = before.value == "around" or (
+        before.kind == "bound" and reader.sentence.words[before.end - 1] == "of"
+    )
+    is_near = reader.near or is_around or following.kind == "near_after"
     stance = reader.stance()
     reader.forget()
     if is_near and (name := _landmark_around(before, lexeme, following)):
@@ -64,6 +68,10 @@ def read_address(reader: Reader, lexeme: Lexeme) -> None:
         reader.draft.address = reader.sentence.quote(lexeme.start, lexeme.end)
     else:
         reader.note_not_applied(lexeme.start, lexeme.end)
+    offset = 1 + (reader.peek(1).kind == "comma")
+    if reader.peek(offset).value in ("apartment", "dwellings") and reader.peek(offset + 1).kind == "number":
+        # The flat's own number: "app. 103".
+        reader.index += offset + 1
 
 
 def read_listing_id(reader: Reader, lexeme: Lexeme) -> None:
