@@ -119,6 +119,14 @@ def test_a_listing_page_names_its_broker_and_gives_local_times(server):
     assert policy.endswith("img-src 'self' https://photos.example.com")
 
 
+def test_a_page_suggests_the_same_similar_listings_as_the_tool(demo):
+    listing = demo.call("get_listing", id=demo.search("condo Laval")["listings"][0]["id"])[
+        "structuredContent"
+    ]
+    expected = [listing["listing"], *listing["listing"]["similar"]]
+    assert listing_ids(demo.get(listing["listing"]["url"])) == sorted(one["id"] for one in expected)
+
+
 def test_linked_data_tells_a_price_from_a_rent(server):
     sale, rental = linked_data(server.get("/listings/1")), linked_data(server.get("/listings/3"))
     assert (sale["@type"], sale["offers"]["price"]) == ("RealEstateListing", 549_000)

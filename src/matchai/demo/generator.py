@@ -176,7 +176,8 @@ class _ListingMaker:
             masculine, feminine, english = "neuf", "neuve", "Brand-new"
         noun_fr, noun_en = ("Studio", "studio") if listing.bedrooms == 0 else (style.french, style.english)
         name_fr, name_en = f"{noun_fr} {feminine if style.feminine else masculine}", f"{english} {noun_en}"
-        best_fr, best_en = next((phrases.HEADLINES[f] for f in phrases.HEADLINES if f in features), ("", ""))
+        headlines = [phrase for feature, phrase in phrases.HEADLINES.items() if feature in features]
+        best_fr, best_en = pick(headlines[:2] or [("", "")])
         listing.title = Bilingual(fr=name_fr + best_fr, en=name_en + best_en)
 
         if bedrooms := listing.bedrooms:

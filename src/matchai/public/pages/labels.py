@@ -26,7 +26,7 @@ PAGE_LABELS: dict[str, Pair] = LABELS | {
     "business_card": ("Carte professionnelle", "Business card"),
     "save_contact": ("Ajouter aux contacts", "Add to contacts"),
     "demo": (
-        "Démonstration\u00a0: les inscriptions et les courtiers sont fictifs.",
+        "Démonstration\u00a0: inscriptions et courtiers fictifs.",
         "Demo: these listings and brokers are fictional.",
     ),
     "connect": ("Connecter un assistant", "Connect an assistant"),

@@ -9,10 +9,9 @@ from matchai.public.details import detail_of, facts_of, photos_of, rows_and_card
 from matchai.public.pages.linked_data import listing_data
 from matchai.public.pages.rendering import error_page, render
 from matchai.public.pages.visit import Visit
+from matchai.public.tools.get_listing import SIMILAR
 from matchai.search.comparison import similar_rows
 from matchai.search.index import bits
-
-_SIMILAR = 4
 
 
 async def listing_page(visit: Visit) -> Response:
@@ -22,7 +21,7 @@ async def listing_page(visit: Visit) -> Response:
         return error_page(visit, 404, "no_listing")
     listing = inventory.index.listing(row)
     detail = detail_of(inventory, row, listing, language, visit.origin)
-    similar = [other for other in similar_rows(inventory, row, listing, _SIMILAR) if bits.has(shown, other)]
+    similar = [other for other in similar_rows(inventory, row, listing, SIMILAR) if bits.has(shown, other)]
     rows, cards = rows_and_cards(inventory, similar, language, "")
     return render(
         visit,

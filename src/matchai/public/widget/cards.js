@@ -18,13 +18,16 @@ function priceAndSizes(row, card) {
 const fictionalBadge = (record) => record.fictional && el("span.badge.fictional", t("fictional"));
 const credit = (row, card) => row.attribution && link("", card.attributionUrl, row.attribution);
 
+// A listing with no title of its own is named after its kind and place, which need no repeating.
+const addsTo = (title, line) => line?.split(", ").some((part) => !title.includes(part));
+
 function listingCard(row, card = {}) {
   return el("li.card",
     photo(card.photo, "", badges(row, card), fictionalBadge(row)),
     el(".card-body",
       priceAndSizes(row, card),
       el("h2.card-title", opener("", "get_listing", row, row.title)),
-      [card.kind, placeOf(row)].map((line) => line && el("p.muted.small", line)),
+      [card.kind, placeOf(row)].map((line) => addsTo(row.title, line) && el("p.muted.small", line)),
       el("p.byline",
         row.broker && el("span", el("b", row.broker)),
         [row.brokerTitle, row.agency].map((line) => line && el("span", line)),

@@ -5,7 +5,7 @@ const present = (children) => children.flat(3).filter(Boolean);
 function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag || "div");
-  node.classList.add(...classes);
+  if (classes.length) node.classList.add(...classes);
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node[name] = value;
@@ -48,7 +48,7 @@ function image(src, alt = "") {
 }
 
 function photo(src, alt, ...overlays) {
-  return el(".photo", icon("home"), el("span.small", { "aria-hidden": !!src }, t("no_photo")), image(src, alt), overlays);
+  return el(".photo", icon("home"), el("span.small.missing", t("no_photo")), image(src, alt), overlays);
 }
 
 function factList(facts) {

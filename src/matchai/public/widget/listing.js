@@ -24,7 +24,7 @@ function headline(listing, card) {
     labels,
     priceAndSizes(listing, card),
     el("h1", listing.title),
-    el("p.muted", card.kind),
+    addsTo(listing.title, card.kind) && el("p.muted", card.kind),
     el("p.muted", joined([listing.address, placeOf(listing)], ", ")),
     link(".button.primary", listing.url, t("open"), icon("out")));
 }
