@@ -13,6 +13,7 @@ import uvicorn
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.streamable_http import EventMessage, EventStore
 from mcp_types import ToolAnnotations
 from pydantic import Field
 from starlette.responses import PlainTextResponse
@@ -65,6 +66,19 @@ async def count(to: int, ctx: Context) -> str:
 
 
 @reading
+async def hang_up(ctx: Context) -> str:
+    """In a legacy session over HTTP, answers only on a resumed stream."""
+    await anyio.sleep(0.05)
+    await ctx.close_sse_stream()
+    return "resumed"
+
+
+@reading
+async def flood(megabytes: int) -> str:
+    return "x" * (megabytes << 20)
+
+
+@reading
 async def linger(mark: str) -> str:
     Path(mark).write_text("started")
     try:
@@ -102,8 +116,24 @@ for alias in ("odd.name", "odd_name", "long" * 20, "listing", "old_echo"):
     server.add_tool(echo, name=alias, annotations=ToolAnnotations(read_only_hint=True))
 
 
+class Events(EventStore):
+    def __init__(self):
+        self._events = []
+
+    async def store_event(self, stream_id, message):
+        self._events.append((stream_id, message))
+        return str(len(self._events) - 1)
+
+    async def replay_events_after(self, last_event_id, send_callback):
+        stream, _ = self._events[int(last_event_id)]
+        for number, (stream_id, message) in enumerate(self._events):
+            if number > int(last_event_id) and stream_id == stream and message:
+                await send_callback(EventMessage(message, str(number)))
+        return stream
+
+
 def serve_http(legacy, port):
-    app = server.streamable_http_app()
+    app = server.streamable_http_app(event_store=Events(), retry_interval=100)
 
     async def front(scope, receive, send):
         async def send_with_cookie(event):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from sqlalchemy import Engine
 from starlette.requests import Request
@@ -97,29 +98,21 @@ class Gateway:
                         self._toolbox.release(identity)
 
 
-def build_gateway(settings: Settings, engine: Engine, state: State, public: Server) -> Gateway:
-    return Gateway(settings, engine, state, public)
-
-
 def _document_routes(settings: Settings) -> Iterator[Route]:
-    yield from _document(f"{ENDPOINT}/catalog", lambda origin, _: catalogue(settings, origin))
+    yield from _document(f"{ENDPOINT}/catalog", partial(catalogue, settings))
     if oauth := settings.gateway.oauth:
         # Never at the bare well-known address, where clients of /mcp would take it for a demand to log in.
         for endpoint in ENDPOINTS:
-            yield from _document(
-                METADATA + endpoint,
-                lambda origin, path: resource_metadata(
-                    oauth, settings.site.title, origin + path.removeprefix(METADATA)
-                ),
-            )
+            metadata = partial(resource_metadata, oauth, settings.site.title, endpoint)
+            yield from _document(METADATA + endpoint, metadata)
 
 
-def _document(path: str, content: Callable[[str, str], Json]) -> list[Route]:
-    """The routes of a public JSON document, which is made from the site's origin and its own path."""
+def _document(path: str, content: Callable[[str], Json]) -> list[Route]:
+    """The routes of a public JSON document, which is made from the site's origin."""
 
     async def answer(request: Request) -> Response:
         if request.method == "OPTIONS":
             return Response(status_code=204, headers=_READABLE_ANYWHERE)
-        return JSONResponse(content(request.scope["caller"].origin, path), headers=_READABLE_ANYWHERE)
+        return JSONResponse(content(request.scope["caller"].origin), headers=_READABLE_ANYWHERE)
 
     return [Route(path + slash, answer, methods=["GET", "OPTIONS"]) for slash in ("", "/")]

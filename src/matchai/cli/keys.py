@@ -30,11 +30,18 @@ def create(
     config: Config = None,
 ) -> None:
     """Print a new key. It is shown only this once."""
+    from matchai.db.engine import open_database
+    from matchai.gateway.grants import reaches
     from matchai.gateway.keys import create_key
+    from matchai.settings.loading import load_settings
 
+    settings = load_settings(config, data=data)
     patterns = [pattern.strip() for given in allow or () for pattern in given.split(",")]
-    print(create_key(_database(config, data), name, patterns, write))
+    print(create_key(open_database(settings), name, patterns, write))
     print(f"Created the key {name}. Copy it now: only its hash is kept.", file=sys.stderr)
+    for pattern in patterns:
+        if not any(reaches(pattern, server) for server in settings.servers):
+            print(f"{pattern} matches no server's tools yet. Their names are SERVER_TOOL.", file=sys.stderr)
 
 
 @keys.command("list")
@@ -128,22 +135,16 @@ def _date(milliseconds: int) -> str:
 
 
 def _show(rows: list[dict[str, object]], as_json: bool, when_empty: str) -> None:
-    from matchai.protocol.jsonrpc import encode
+    from matchai.cli.printing import print_records
 
-    if as_json:
-        print(encode(rows).decode())
-    elif not rows:
-        print(when_empty)
-    else:
-        lines = [[name.upper() for name in rows[0]], *([*map(_cell, row.values())] for row in rows)]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        for line in lines:
-            print("  ".join(map(str.ljust, line, widths)).rstrip())
+    if not as_json:
+        print("\t".join(rows[0]).upper() if rows else when_empty)
+    print_records(rows, lambda row: map(_cell, row.values()), as_json=as_json)
 
 
-def _cell(value: object) -> str:
+def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
         return ",".join(value)
-    return "-" if value is None else str(value)
+    return "-" if value is None else value

@@ -19,10 +19,10 @@ def catalogue(settings: Settings, origin: str) -> Json:
     return {"servers": servers}
 
 
-def resource_metadata(oauth: OAuth, title: str, resource: str) -> Json:
+def resource_metadata(oauth: OAuth, title: str, endpoint: str, origin: str) -> Json:
     """RFC 9728: tells a client which identity provider to ask for a token, and for what."""
     return {
-        "resource": resource,
+        "resource": origin + endpoint,
         "resource_name": title,
         "authorization_servers": [oauth.issuer],
         "scopes_supported": list(oauth.scopes | oauth.write_scopes),

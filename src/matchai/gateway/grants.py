@@ -1,5 +1,6 @@
 """What an identity may call."""
 
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -15,6 +16,12 @@ class Login(Identity, frozen=True):
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def reaches(pattern: str, server: str) -> bool:
+    """Whether a pattern could match some tool of this server."""
+    head, *wild = re.split(r"[*?[]", pattern)
+    return head.startswith(f"{server}_") or (bool(wild) and f"{server}_".startswith(head))
 
 
 def may_call(identity: Identity, tool: Tool) -> bool:

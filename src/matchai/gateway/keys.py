@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from hashlib import sha256
 from secrets import token_urlsafe
@@ -93,7 +94,9 @@ class Keyring:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._holders = Recent("the gateway's keys", lambda: asyncio.to_thread(self._read))
+        # Its own thread: other work cannot delay a look-up, nor a stuck database tie up more than one.
+        thread = ThreadPoolExecutor(1)
+        self._holders = Recent("the gateway's keys", lambda: asyncio.wrap_future(thread.submit(self._read)))
 
     async def holder(self, secret: str) -> Identity | None:
         return (await self._holders.get(_TRUST_SECONDS)).get(_digest(secret))

@@ -122,7 +122,10 @@ def test_without_oauth_there_is_no_login_metadata(gateway):
 
 def test_a_name_is_taken_until_its_key_is_revoked(site_on_each_database):
     site = site_on_each_database
-    new_key(site, "Hélène", "--allow", "odoo_*, files_*")
+    site.configure(server_table("files", command=["cat"]))
+    advice = site.run("keys", "create", "Hélène", "--allow", "odoo_*, files_*").stderr
+    assert "odoo_* matches no server" in advice
+    assert "files_*" not in advice
     assert "already named" in site.run("keys", "create", "Hélène", fails=True).stderr
     site.run("keys", "revoke", "Hélène")
     new_key(site, "Hélène", "--write")

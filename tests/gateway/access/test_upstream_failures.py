@@ -57,6 +57,8 @@ def test_a_server_killed_mid_run_costs_only_its_tools_and_comes_back(site, moder
             assert ana.value("sound_echo", text="still") == "still"
 
             frail.start()
+            regions = threads.map(lambda region: ana.value("frail_locate", region=region), "abcd")
+            assert "".join(regions) == "abcd"
             assert ana.value("frail_remember", note="after") == "kept"
             eventually(lambda: "servers.frail is back" in server.log.read_text())
         assert "Traceback" not in server.log.read_text()

@@ -71,6 +71,16 @@ def test_text_of_any_size_and_arguments_that_travel_as_headers_arrive(gateway, n
     assert "text" in gateway.ana.complaint(f"{name}_echo")
 
 
+def test_an_answer_is_fetched_from_a_resumed_stream(gateway):
+    assert gateway.ana.value("web_old_hang_up") == "resumed"
+
+
+@pytest.mark.parametrize("name", ["web", "web_old"])
+def test_an_oversized_answer_is_refused(gateway, name):
+    assert "larger than 16 MB" in gateway.ana.complaint(f"{name}_flood", megabytes=9)
+    assert gateway.ana.value(f"{name}_flood", megabytes=1) == "x" * 2**20
+
+
 def test_names_are_prefixed_portable_and_distinct(gateway):
     tools = gateway.ana.tools()
     assert all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in tools)

@@ -111,6 +111,10 @@ class Connection:
             except (MCPError, RuntimeError, ValidationError):
                 await session.initialize()
         self.stateless = isinstance(dispatcher, HttpDispatcher) and dispatcher.session_id is None
+        if self.stateless and session.discover_result:
+            # The list tells the SDK which arguments must also travel as headers.
+            self._stale.clear()
+            self._on_listed(self, await self._list(session))
         self._session = session
         self._settled.set()
         async with anyio.create_task_group() as tasks:

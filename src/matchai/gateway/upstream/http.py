@@ -14,12 +14,14 @@ import anyio
 import anyio.abc
 from mcp.shared.dispatcher import CallOptions, OnNotify, OnNotifyIntercept, OnRequest, run_notify_intercept
 from mcp.shared.exceptions import MCPError, SessionNotFoundError
+from mcp.shared.inbound import MCP_PROTOCOL_VERSION_HEADER
 
 from matchai.gateway.upstream.events import MAX_BYTES, LinkError, Stream, link_errors
 from matchai.protocol.jsonrpc import INTERNAL_ERROR, METHOD_NOT_FOUND, Json, encode, is_response
 from matchai.protocol.revisions import VERSION_KEY
 
 _HEADERS = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+_SESSION = "Mcp-Session-Id"
 _FAREWELL = aiohttp.ClientTimeout(total=2)
 # Shorter than servers' own, or a call could be written to a socket that is closing.
 _KEEP_ALIVE_SECONDS = 1.5
@@ -161,7 +163,7 @@ class HttpDispatcher:
             with suppress(ValueError):
                 reply = await self._read(stream, request["id"])
         # The specification says 404 for a lost session, but many servers say 400.
-        if self.session_id and (status == 404 or (status == 400 and reply is None)):
+        if _SESSION in self._headers and (status == 404 or (status == 400 and reply is None)):
             self.session_id = None
             self._on_lost()
             raise SessionNotFoundError(INTERNAL_ERROR, "Session not found")
@@ -172,9 +174,9 @@ class HttpDispatcher:
         return reply
 
     def _begin_session(self, response: aiohttp.ClientResponse, result: Json) -> None:
-        self._headers["MCP-Protocol-Version"] = str(result.get("protocolVersion"))
-        if session_id := response.headers.get("Mcp-Session-Id"):
-            self.session_id = self._headers["Mcp-Session-Id"] = session_id
+        self._headers[MCP_PROTOCOL_VERSION_HEADER] = str(result.get("protocolVersion"))
+        if session_id := response.headers.get(_SESSION):
+            self.session_id = self._headers[_SESSION] = session_id
 
     async def _read(self, stream: Stream, id: object) -> Json | None:
         """Acts on what the server says until it answers this request."""
@@ -219,10 +221,8 @@ class HttpDispatcher:
     async def _send(
         self, verb: str, headers: dict[str, str] | None = None, **options: Any
     ) -> aiohttp.ClientResponse:
-        headers = {name.lower(): value for name, value in (self._headers | (headers or {})).items()}
-        response = await self._client.request(
-            verb, self._url, headers=headers, allow_redirects=False, **options
-        )
+        options |= {"headers": self._headers | (headers or {}), "allow_redirects": False}
+        response = await self._client.request(verb, self._url, **options)
         # Frameworks redirect /mcp to /mcp/ or back. Any other redirect could carry our secrets elsewhere.
         if response.status in (307, 308):
             here = response.url
@@ -230,7 +230,5 @@ class HttpDispatcher:
             if response.headers.get("Location", "").partition("?")[0].endswith(there.raw_path):
                 response.release()
                 self._url = str(there.with_query(here.query))
-                response = await self._client.request(
-                    verb, self._url, headers=headers, allow_redirects=False, **options
-                )
+                response = await self._client.request(verb, self._url, **options)
         return response

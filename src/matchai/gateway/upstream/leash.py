@@ -9,8 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import suppress
-from typing import IO
+import time
 
 ORDER = "LEASH_ORDER"
 
@@ -20,34 +19,19 @@ def main() -> None:
     # The group's SIGTERM is for the server. We stay, to clear up after it.
     signal.signal(signal.SIGTERM, lambda *_: None)
     try:
-        server = subprocess.Popen(order["command"], env=order["env"], stderr=subprocess.PIPE)
-        os.close(0)
-        os.close(1)
-        relay = threading.Thread(target=_relay, args=(server.stderr, order["name"], order["secrets"]))
-        relay.start()
+        server = subprocess.Popen(order["command"], env=order["env"])
         threading.Thread(target=_watch, args=(order["worker"], server)).start()
         server.wait()
-        relay.join(0.2)
     except OSError as error:
-        print(f"servers.{order['name']}: {error.strerror}", file=sys.stderr, flush=True)
+        print(f"Cannot start the program: {error.strerror}", file=sys.stderr, flush=True)
     finally:
         os.killpg(0, signal.SIGKILL)
 
 
 def _watch(worker: int, server: subprocess.Popen[bytes]) -> None:
     while os.getppid() == worker:
-        threading.Event().wait(0.5)
+        time.sleep(0.5)
     server.kill()
-
-
-def _relay(output: IO[bytes], name: str, secrets: list[str]) -> None:
-    """Copies the server's log to ours, without its secrets."""
-    for line in output:
-        text = line.decode(errors="replace").rstrip()
-        for secret in secrets:
-            text = text.replace(secret, "[hidden]")
-        with suppress(OSError):
-            print(f"servers.{name}: {text}", file=sys.stderr, flush=True)
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ class McpSource:
         await self.tools()
         await self._tried.wait()
         if self._fault:
-            raise UsageError(f"servers.{self._name}: {self._fault}. {_remedy(self._settings)}")
+            raise UsageError(f"No list of tools: {self._fault}. {_remedy(self._settings)}")
         if self._collisions:
             raise UsageError(" ".join(sorted(self._collisions)))
         return f"{len(self._tools)} tools, {sum(tool.read_only for tool in self._tools)} of them read-only"
@@ -115,11 +115,12 @@ class McpSource:
         await asyncio.gather(*(connection.task for connection in self._open))
         await self._link.aclose()
 
-    async def _call(self, tool: str, arguments: Json, caller: Caller) -> Json:
+    async def _call(self, tool: str, read_only: bool, arguments: Json, caller: Caller) -> Json:
         async def report(progress: float, total: float | None, message: str | None) -> None:
             if caller.progress:
                 await caller.progress(self._translator.progress(progress, total, message))
 
+        caution = "" if read_only else " If the call reached it, it may have run: check before you repeat it."
         relay = report if caller.progress else None
         connection = self._connection_of(caller)
         try:
@@ -134,10 +135,10 @@ class McpSource:
             # Is the tool slow, or the whole server stuck?
             connection.relist()
             problem = f"The server {self._name} did not answer within {self._settings.timeout:g} seconds."
-            raise UnavailableError(f"{problem} The call may have run all the same.") from None
+            raise UnavailableError(problem + caution) from None
         except LinkError as error:
             self._fail(error)
-            raise UnavailableError(f"The server {self._name} is unavailable: {error}.") from None
+            raise UnavailableError(f"The server {self._name} is unavailable: {error}.{caution}") from None
         except MCPError as error:
             raise ToolError(self._translator.complaint(error.message) or "The tool failed.") from None
         return self._translator.result(answer)
@@ -222,7 +223,7 @@ class McpSource:
             if name in tools:
                 self._report(f"Name collision: servers.{self._name} has two tools that become {name}.")
             else:
-                tools[name] = Tool(definition, partial(self._call, original.name), read_only)
+                tools[name] = Tool(definition, partial(self._call, original.name, read_only), read_only)
         return list(tools.values())
 
     def _report(self, collision: str) -> None:

@@ -1,35 +1,49 @@
 """Reaches a server that is a program of ours, through the SDK's own transport."""
 
 import json
+import logging
 import os
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from threading import Thread
 from typing import Any
 
 from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.shared.jsonrpc_dispatcher import JSONRPCDispatcher
 
 from matchai.gateway.upstream import leash
+from matchai.gateway.upstream.translation import hidden
+
+log = logging.getLogger(__name__)
 
 
 class Program:
     def __init__(self, name: str, command: Sequence[str], env: dict[str, str], secrets: list[str]) -> None:
-        env = {"PATH": os.environ.get("PATH", os.defpath)} | env
-        self._order = {"name": name, "command": command, "env": env, "secrets": secrets}
+        self._name = name
+        self._order = {"command": command, "env": {"PATH": os.environ.get("PATH", os.defpath)} | env}
+        self._secrets = secrets
 
     @asynccontextmanager
     async def open(self, on_lost: Callable[[], None]) -> AsyncIterator[JSONRPCDispatcher[Any]]:
         order = json.dumps(self._order | {"worker": os.getpid()})
         script = ["-I", "-S", leash.__file__]
         launch = StdioServerParameters(command=sys.executable, args=script, env={leash.ORDER: order})
-        async with stdio_client(launch) as streams:
-            dispatcher = _Dispatcher(*streams)
-            dispatcher.on_lost = on_lost
-            yield dispatcher
+        reading, writing = os.pipe()
+        Thread(target=self._relay_log, args=(reading,), daemon=True).start()
+        with os.fdopen(writing, "w") as errors:
+            async with stdio_client(launch, errors) as streams:
+                dispatcher = _Dispatcher(*streams)
+                dispatcher.on_lost = on_lost
+                yield dispatcher
 
     async def aclose(self) -> None:
         """Nothing outlasts a connection."""
+
+    def _relay_log(self, pipe: int) -> None:
+        with os.fdopen(pipe, errors="replace") as lines:
+            for line in lines:
+                log.info("servers.%s: %s", self._name, hidden(line.rstrip(), self._secrets))
 
 
 class _Dispatcher(JSONRPCDispatcher[Any]):

@@ -80,7 +80,7 @@ class Translator:
 
     def complaint(self, text: str) -> str:
         """An error's text, which is where servers mention their own files and addresses."""
-        return str(_hidden(_TRACEBACK.sub("", text).strip(), self._private))
+        return str(hidden(_TRACEBACK.sub("", text).strip(), self._private))
 
     def progress(self, done: float, total: float | None, message: str | None) -> Json:
         report = {"progress": done, "total": total, "message": message}
@@ -90,15 +90,16 @@ class Translator:
         if self._secrets:
             encoded = encode(value)
             if any(secret in encoded for secret in self._encoded_secrets):
-                return dict(_hidden(value, self._secrets))
+                return dict(hidden(value, self._secrets))
         return value
 
 
-def _hidden(value: Any, words: list[str]) -> Any:
+def hidden(value: Any, words: list[str]) -> Any:
+    """A JSON value without these words."""
     if isinstance(value, dict):
-        return {_hidden(key, words): _hidden(item, words) for key, item in value.items()}
+        return {hidden(key, words): hidden(item, words) for key, item in value.items()}
     if isinstance(value, list):
-        return [_hidden(item, words) for item in value]
+        return [hidden(item, words) for item in value]
     if isinstance(value, str):
         for word in words:
             value = value.replace(word, "[hidden]")
