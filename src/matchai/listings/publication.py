@@ -12,7 +12,7 @@ from matchai.listings.text import fold
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _GAP = r"[\s.\-–‑/]{0,3}"
-_DIGITS_IN_A_ROW = re.compile(r"\d\d\d[\s.)\-–‑/]{0,4}\d\d")
+_DIGITS_IN_A_ROW = re.compile(r"[0-9][0-9][0-9][\s.)\-–‑/]{0,4}[0-9][0-9]")
 _PHONE = re.compile(
     rf"(?<!\d)(?:(?:\+?1{_GAP})?\(?[2-9]\d\d\)?{_GAP}\d\d\d{_GAP}\d\d[ .-]?\d\d"
     # A local number, which a range of prices or areas ("900-1200 pi²") must not be taken for.
