@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import multiprocessing
 import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -17,7 +18,7 @@ from matchai.app.gateway import Gateway
 from matchai.app.health import health_routes
 from matchai.app.metrics import Metrics
 from matchai.app.public import public_server
-from matchai.db.engine import open_database
+from matchai.db.engine import reopen_database
 from matchai.public.discovery import discovery_routes
 from matchai.public.http_search import search_route
 from matchai.public.pages import page_routes
@@ -31,8 +32,8 @@ from matchai.transports.stateless import StatelessEndpoint
 
 def create_app(settings: Settings, command: list[str], scratch: Path) -> ASGIApp:
     """`command` runs matchai with the same settings. `scratch` is a folder that this run's workers share."""
-    engine, state = open_database(settings), open_state(settings)
-    live = Live(settings, engine)
+    engine, state = reopen_database(settings), open_state(settings)
+    live = Live(settings, engine, scratch)
     metrics = Metrics(scratch)
     admit = RateLimit(state, settings.rate_limit).admit
     server = replace(
@@ -49,6 +50,7 @@ def create_app(settings: Settings, command: list[str], scratch: Path) -> ASGIApp
             jobs.append(keep_synced(settings, engine, command))
         tasks = [asyncio.create_task(job) for job in jobs]
         _before_stopping(gateway.close_streams)
+        _stop_with_parent()
         # What exists now lives as long as the worker, so the collector need never walk it again.
         gc.freeze()
         with live.following():
@@ -80,8 +82,20 @@ def create_app(settings: Settings, command: list[str], scratch: Path) -> ASGIApp
         app,
         settings,
         is_broker_domain=lambda host: live.current.directory.on_domain(host) is not None,
-        shortcuts={route.path: route.app for route in mcp_routes},
+        shortcuts={route.path: route.app for route in mcp_routes if route.methods is None},
     )
+
+
+def _stop_with_parent() -> None:
+    """Workers left behind by `kill -9` would keep the port from the next server."""
+    if parent := multiprocessing.parent_process():
+        loop = asyncio.get_running_loop()
+
+        def stop() -> None:
+            loop.remove_reader(parent.sentinel)
+            signal.raise_signal(signal.SIGTERM)
+
+        loop.add_reader(parent.sentinel, stop)
 
 
 def _before_stopping(action: Callable[[], None]) -> None:

@@ -55,21 +55,27 @@ class ArgumentReader(Generic[Model]):
 def _loosen(value: Any, schema: Json) -> Any:
     """Undoes the ways hosts mistype a value. msgspec itself reads "3" and "true"."""
     kind = schema.get("type")
-    if kind == "string":
-        if isinstance(value, str) and "enum" in schema:
-            return re.sub(r"[ -]", "_", value.strip().lower()) if value not in schema["enum"] else value
+    if kind == "string" and "enum" not in schema:
         return str(value) if type(value) is int else value
-    if kind in ("number", "integer", "boolean") and isinstance(value, str):
-        # Padded, "null" is refused. Bare, msgspec would read it as None and so drop the argument.
-        return f" {value}" if value.lower() == "null" else value.strip()
-    if kind in ("array", "object") and isinstance(value, str) and value.lstrip().startswith(("[", "{")):
-        with suppress(msgspec.DecodeError, RecursionError):
-            value = msgspec.json.decode(value)
-        if isinstance(value, str):
-            return value
+    if isinstance(value, str):
+        value = _from_text(value.strip(), schema)
     if kind == "array" and "type" in (items := schema.get("items", {})):
-        if isinstance(value, str | int):
-            value = value.split(",") if isinstance(value, str) and "enum" in items else [value]
-        if isinstance(value, list):
-            return [_loosen(item, items) for item in value]
+        values = [value] if type(value) is int else value
+        return [_loosen(item, items) for item in values] if isinstance(values, list) else value
     return value
+
+
+def _from_text(text: str, schema: Json) -> Any:
+    kind = schema.get("type")
+    if kind in ("array", "object") and text.startswith(("[", "{")):
+        with suppress(msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(text)
+        return text
+    if kind == "array" and "type" in (items := schema.get("items", {})):
+        return text.split(",") if "enum" in items else [text]
+    if text.lower() == "null":
+        # msgspec would read it as None, and so drop the argument. Quoted, it is refused.
+        return repr(text)
+    if "enum" in schema and text not in schema["enum"]:
+        return re.sub(r"[ -]", "_", text.lower())
+    return text

@@ -6,6 +6,7 @@ from matchai.search.inventory import Inventory
 
 # A median of fewer listings says more about them than about the market.
 _FEWEST_FOR_MEDIAN = 5
+_PRICE_FACTOR = 1.5
 
 
 def local_median(inventory: Inventory, row: int) -> float | None:
@@ -15,25 +16,21 @@ def local_median(inventory: Inventory, row: int) -> float | None:
 
 
 def similar_rows(inventory: Inventory, row: int, listing: Listing, most: int) -> list[int]:
-    """Of the same type and transaction, in the smallest place around it that has enough, nearest in price."""
+    """Of the same type and transaction and about the same price, in the smallest place that has enough."""
     sets, prices = inventory.index.sets, inventory.index.ranges["price"]
-    alike = (
-        inventory.visible & sets[f"type:{listing.property_type}"] & sets[f"transaction:{listing.transaction}"]
-    )
-    places = sorted(
-        (f"place:{place.key}" for place in inventory.gazetteer.locate(listing).places), key=sets.size
-    )
+    alike = inventory.visible & sets[f"type:{listing.property_type}"]
+    alike &= sets[f"transaction:{listing.transaction}"]
+    if price := listing.comparable_price:
+        alike &= prices.between(price / _PRICE_FACTOR, price * _PRICE_FACTOR)
+    places = [f"place:{place.key}" for place in inventory.gazetteer.locate(listing).places]
     nearby = sets.empty
-    for name in places:
-        if bits.count(nearby := alike & sets[name]) > 3 * most:
+    for name in sorted(places, key=sets.size):
+        if bits.count(nearby := alike & sets[name]) > most:
             break
-    price = listing.comparable_price
-    if price is None:
-        rows = bits.page(nearby, 0, most + 1)
-    else:
+    if price:
         dearer = nearby & prices.between(price, None)
-        rows = prices.page(dearer, 0, most + 1) + prices.page(
-            (nearby ^ dearer) & prices.known, 0, most, descending=True
-        )
+        rows = prices.page(dearer, 0, most + 1) + prices.page(nearby ^ dearer, 0, most, descending=True)
         rows.sort(key=lambda other: abs(prices.values[other] - price))
+    else:
+        rows = bits.page(nearby, 0, most + 1)
     return [other for other in rows if other != row][:most]
