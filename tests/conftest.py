@@ -10,6 +10,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Under xdist, a file's tests share one process and so their servers. All of Odoo's share one Odoo."""
+    for item in items:
+        group = "odoo" if item.path.parent.name == "odoo" else f"{item.path.parent.name}-{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture
 def anyio_backend():
     return "asyncio"

@@ -9,7 +9,7 @@ from matchai.listings.model import Bilingual, Feature, Language, PropertyType, S
 MAX_QUERY_LENGTH = 1000
 
 Sort = Literal["relevance", "newest", "price_asc", "price_desc", "area_desc"]
-Name = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY_LENGTH)]
+Name = Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
 Names = Annotated[tuple[Name, ...], Meta(max_length=500)]
 Price = Annotated[float, Meta(ge=0, le=1e12)]
 Rooms = Annotated[int, Meta(ge=0, le=1000)]
