@@ -12,12 +12,15 @@ _BREAK = "."
 _REACH = 8
 
 
+_CONTEXT = vocabulary_file("descriptions")
+
+
 def _claims() -> Phrases[Claim]:
     file = vocabulary_file("features")
     groups: list[tuple[Claim, dict[str, str]]] = [((None, False), file["decoy"])]
     groups += [((feature, True), group) for feature, group in file["feature"].items()]
     groups += [((feature, False), group) for feature, group in file["lack"].items()]
-    groups += [((None, False), {"any": vocabulary_file("descriptions")["decoys"]})]
+    groups += [((None, False), {"any": _CONTEXT["decoys"]})]
     return Phrases(
         {tuple(phrase): claim for claim, group in groups for phrase in phrases_of(",".join(group.values()))}
     )
@@ -32,12 +35,16 @@ def _folded_byte(code: int) -> int:
 
 
 _CLAIMS = _claims()
-_CONTEXT = {name: list(phrases_of(patterns)) for name, patterns in vocabulary_file("descriptions").items()}
 _ABSENT, _DOUBTFUL, _TRANSPARENT, _ENGLISH = (
-    frozenset(word for (word,) in _CONTEXT[name]) for name in ("absent", "doubtful", "transparent", "english")
+    frozenset(word for (word,) in phrases_of(_CONTEXT[name]))
+    for name in ("absent", "doubtful", "transparent", "english")
 )
 _AFTER = Phrases(
-    {tuple(phrase): name for name in ("absent_after", "doubtful_after") for phrase in _CONTEXT[name]}
+    {
+        tuple(phrase): name
+        for name in ("absent_after", "doubtful_after")
+        for phrase in phrases_of(_CONTEXT[name])
+    }
 )
 # Folding through a byte table is several times faster than `listings.text.words`.
 _FOLDED_BYTES = bytes(map(_folded_byte, range(256)))

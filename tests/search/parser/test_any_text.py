@@ -31,7 +31,19 @@ NUMBERS = [
     "1,2",
     "9" * 40,
 ]
-OTHERS = ["Laval", "Québec", "ON", "Hope", "St", "Zorglub", "H2J 1A1", "1990s", "12e", *",.-/+$(\n"]
+OTHERS = [
+    "Laval",
+    "Québec",
+    "ON",
+    "Hope",
+    "St",
+    "Zorglub",
+    "12 Zorglub Road",
+    "H2J 1A1",
+    "1990s",
+    "12e",
+    *",.-/+$(\n",
+]
 PIECES = st.one_of(PHRASES, st.sampled_from(NUMBERS), st.sampled_from(OTHERS))
 SEARCHES = st.lists(PIECES, max_size=14).map(" ".join)
 

@@ -6,7 +6,8 @@ from matchai.search.parser.vocabulary import vocabulary
 from matchai.search.places import Gazetteer
 
 _PARTICLES = frozenset(("de", "du", "des", "d", "la", "le", "l", "saint", "sainte", "st", "ste"))
-_DIRECTIONS = frozenset(("est", "ouest", "nord", "sud", "east", "west", "north", "south", "e", "o", "n", "s", "w", "nw", "ne", "sw", "se"))  # fmt: skip
+_EAST_OR_WEST = ("est", "ouest", "east", "west")
+_DIRECTIONS = (*_EAST_OR_WEST, "nord", "sud", "north", "south", *"eonsw", "nw", "ne", "sw", "se")
 _NAME_KINDS = ("word", "unknown", "place", "ordinal", "landmark", "station")
 _MAX_NAME_WORDS = 4
 
@@ -32,7 +33,7 @@ def read_street(sentence: Sentence, lexemes: list[Lexeme], street: Lexeme, gazet
         return end
     end += sentence.word(end) in _DIRECTIONS
     while lexemes and lexemes[-1].start >= start:
-        lexemes.pop().kind = "word"
+        lexemes.pop()
     civic = _take_civic_number(sentence, lexemes, start)
     lexemes.append(Lexeme("word", None, start, end) if civic is None else Lexeme("address", None, civic, end))
     return end
@@ -41,7 +42,7 @@ def read_street(sentence: Sentence, lexemes: list[Lexeme], street: Lexeme, gazet
 def read_bare_address(sentence: Sentence, lexemes: list[Lexeme]) -> None:
     """An address that opens the sentence may leave out "rue": "1200 Sherbrooke Ouest"."""
     number, name = lexemes[:2]
-    if name.kind in ("place", "unknown") and sentence.word(name.end) in ("est", "ouest", "east", "west"):
+    if name.kind in ("place", "unknown") and sentence.word(name.end) in _EAST_OR_WEST:
         rest = [lexeme for lexeme in lexemes if not 0 <= lexeme.start <= name.end]
         lexemes[:] = [Lexeme("address", None, number.start, name.end + 1), *rest]
 
@@ -61,7 +62,9 @@ def _name_start(sentence: Sentence, lexemes: list[Lexeme], street: Lexeme) -> in
         if lexeme.kind == "number":
             if lexeme.end < street.start:
                 return lexeme.end
-        elif lexeme.kind in ("unit", "half", "scale", "type", "at") or (lexeme.kind not in _NAME_KINDS and not sentence.typed[lexeme.start].istitle()):
+        elif lexeme.kind in ("unit", "half", "scale", "type", "at") or (
+            lexeme.kind not in _NAME_KINDS and not sentence.typed[lexeme.start].istitle()
+        ):
             break
     last = lexemes[-1] if lexemes else EDGE
     is_name = last.kind in _NAME_KINDS or (last.kind == "number" and last.value < 300)

@@ -100,10 +100,14 @@ def _read_room_count(amount: Quantity, sentence: Sentence, lexemes: list[Lexeme]
 
 def _read_unit(amount: Quantity, sentence: Sentence, lexemes: list[Lexeme], index: int) -> int:
     lexeme, following = lexemes[index], lexemes[index + 1]
-    if following.kind == "unit" and amount.unit != "size":  # noqa: SIM102
-        if lexeme.kind == "trailing" or (lexeme.value == "max" and following.value == "month"):
-            # "3+ chambres", "1500 max par mois"
-            amount.bound, lexeme, index = lexeme.value, following, index + 1
+    is_bound = lexeme.kind == "trailing" or (lexeme.value == "max" and following.value == "month")
+    if is_bound and following.kind == "unit" and amount.unit != "size":
+        # "3+ chambres", "1500 max par mois"
+        amount.bound, lexeme, index = lexeme.value, following, index + 1
+    if lexeme.kind == "scale" and "/" in sentence.gap(lexeme.start):
+        # "1500/m"
+        amount.unit = "month"
+        return index + 1
     if lexeme.kind != "unit" or not _fits(amount, lexeme, lexemes[index - 1]):
         return index if amount.unit else _read_borrowed_unit(amount, sentence, lexemes, index)
     is_rate = amount.unit == "money" and lexeme.value in ("sqft", "sqm")

@@ -28,6 +28,9 @@ class Draft(Struct, gc=False):
     excluded_features: list[Feature] = []
     mentions: list[Mention] = []
     quantities: list[Quantity] = []
+    # How many of the first types and places only set the scene, should others follow.
+    background_types: int = 0
+    background_places: int = 0
     radius: Quantity | None = None
     listing_ids: list[str] = []
     address: str | None = None

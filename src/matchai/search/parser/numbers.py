@@ -51,22 +51,12 @@ def read_number(lexemes: list[Lexeme], index: int, words: list[str]) -> tuple[fl
             total += MILLION / 2
         elif scale == MILLION and not part and _is_fraction_of_million(lexemes, index, words):
             total += float(f"0.{lexeme.value:.0f}") * MILLION
-        elif (
-            0 < part < 10
-            and not scale
-            and _is_spelt(first, words)
-            and _is_spelt(lexeme, words)
-            and 20 <= lexeme.value < 100
-        ):
+        elif 0 < part < 10 and not scale and _is_spelt(first, words) and _is_spelt_tens(lexeme, words):
             # "Eight fifty"
             part = part * 100 + lexeme.value
         elif lexeme.kind == "number" and _continues(part, scale, lexemes, index, words):
             part += lexeme.value
-        elif not (
-            lexeme.kind == "and"
-            and words[lexeme.start - 1] == "hundred"
-            and _is_spelt(lexemes[index + 1], words)
-        ):
+        elif not _is_and_of_hundreds(lexeme, lexemes[index + 1], words):
             break
         index += 1
     return round(total + part, 2) if scale else part, bool(scale), index
@@ -107,6 +97,16 @@ def _is_fraction_of_million(lexemes: list[Lexeme], index: int, words: list[str])
     ):
         return False
     return lexemes[index + 1].kind in ("stop", "bound") or lexemes[index + 1].value == "max"
+
+
+def _is_and_of_hundreds(lexeme: Lexeme, following: Lexeme, words: list[str]) -> bool:
+    """As in "four hundred and fifty", unlike "between four hundred and five hundred"."""
+    is_and = lexeme.kind == "and" and words[lexeme.start - 1] == "hundred"
+    return is_and and _is_spelt(following, words) and words[following.end : following.end + 1] != ["hundred"]
+
+
+def _is_spelt_tens(lexeme: Lexeme, words: list[str]) -> bool:
+    return _is_spelt(lexeme, words) and 20 <= lexeme.value < 100
 
 
 def _is_spelt(lexeme: Lexeme, words: list[str]) -> bool:

@@ -50,9 +50,11 @@ def guess_places(
 def _lacking_article(sentence: Sentence, start: int, gazetteer: Gazetteer) -> Lexeme | None:
     """Finds Les Éboulements in "aux Éboulements", and La Malbaie in "chalet malbaie"."""
     name = sentence.words[start : start + _MAX_NAME_WORDS]
+    needed = 0 if sentence.word(start - 1) in ("au", "aux") else _VILLAGE
     for article in ("le", "la", "les", "l"):
-        if (match := gazetteer.match([article, *name], 0)) and population(match[1]) >= _VILLAGE:
-            return Lexeme("place", match[1], start, start + match[0] - 1) if match[0] > 1 else None
+        match = gazetteer.match([article, *name], 0)
+        if match and match[0] > 1 and population(match[1]) >= needed:
+            return Lexeme("place", match[1], start, start + match[0] - 1)
     return None
 
 

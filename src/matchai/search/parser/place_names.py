@@ -8,7 +8,7 @@ from matchai.search.places import Gazetteer, Place
 # How many people a place needs for ordinary words to mean it: with no cue, and with a weak one.
 WELL_KNOWN = 20_000
 _KNOWN = 2_500
-_DETERMINERS = frozenset("a an the un une le la les l des du my our i we".split())  # noqa: SIM905
+_DETERMINERS = ("a", "an", "the", "un", "une", "le", "la", "les", "l", "des", "du", "my", "our", "i", "we")
 
 
 class PlaceNames:
@@ -73,11 +73,17 @@ def _has_cue(sentence: Sentence, lexemes: list[Lexeme], name: Lexeme, people: in
         return people >= (WELL_KNOWN * 2 if is_object else _KNOWN)
     if previous in _DETERMINERS and not (previous == "a" and is_last):
         return False
-    stands_alone = (
-        before.kind in ("type", "transaction", "unit", "at") and before.end == name.start and is_last
-    )
-    is_town = any(place.kind == "city" for place in name.value)
-    return (people >= WELL_KNOWN and is_town) or (people >= _KNOWN and (is_listed or stands_alone))
+    if not any(place.kind == "city" for place in name.value):
+        return people >= _KNOWN and is_listed
+    return people >= WELL_KNOWN or (people >= _KNOWN and (is_listed or _stands_alone(sentence, before, name)))
+
+
+def _stands_alone(sentence: Sentence, before: Lexeme, name: Lexeme) -> bool:
+    """Whether a word has only filters around it, as in "house trail under 400k"."""
+    follows_filter = before.kind in ("type", "transaction", "unit", "at") and before.end == name.start
+    phrase = vocabulary().phrases.match(sentence.words, name.end)
+    precedes_filter = phrase[1].kind in ("type", "bound", "with") if phrase else False
+    return (follows_filter or not name.start) and (precedes_filter or not sentence.word(name.end).isalpha())
 
 
 def _follows_preposition(sentence: Sentence, start: int) -> bool:

@@ -147,7 +147,7 @@ def _is_trailing(quantity: Quantity, sentence: Sentence, lexemes: list[Lexeme], 
     if _is_price(quantity) == _is_price(second) or (after.value, lexeme.value) == ("max", "min"):
         return False
     # A maximum is likelier that of the price, and a minimum that of the rooms or the area.
-    return _is_price(quantity) == (lexeme.value != "min")
+    return not _is_price(quantity) if lexeme.value == "min" else _is_price(quantity)
 
 
 def _starts_number(lexemes: list[Lexeme], index: int) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec import Struct
+
 from matchai.search.parser.addresses import read_bare_address, read_street
 from matchai.search.parser.lexemes import PADDING, Lexeme
 from matchai.search.parser.numbers import read_digits
@@ -14,22 +16,17 @@ from matchai.search.places import Gazetteer
 _MLS_NUMBER = re.compile("[a-z]{1,2}[0-9]{6,9}")
 _SOMETIMES_NUMBERS = {"un": 1.0, "une": 1.0, "neuf": 9.0}
 _COUNTED_UNITS = ("bedrooms", "bathrooms", "powder_rooms", "km")
-_DIGITS = frozenset("0123456789")
 # More unknown words than this is prose, where looking for slips costs much and finds little.
 _MAX_GUESSES = 24
 _MAX_NAME_WORDS = 4
 
 
-class Scan:
-    """The lexemes of one sentence, and how French its words are."""
-
-    __slots__ = ("corrected_places", "frenchness", "lexemes", "sentence")
-
-    def __init__(self, sentence: Sentence) -> None:
-        self.sentence = sentence
-        self.lexemes: list[Lexeme] = []
-        self.frenchness = 0
-        self.corrected_places: list[Lexeme] = []
+class Scan(Struct, gc=False):
+    sentence: Sentence
+    lexemes: list[Lexeme]
+    # French words less English ones.
+    frenchness: int = 0
+    corrected_places: list[Lexeme] = []
 
 
 class Scanner:
@@ -39,18 +36,18 @@ class Scanner:
         self._place_names = PlaceNames(gazetteer)
 
     def scan(self, sentence: Sentence) -> Scan:
-        scan, unknown = self._scan_as_spelt(sentence)
-        if unknown and self._correct_words(scan, unknown):
-            scan, unknown = self._scan_as_spelt(sentence)
+        scan = self._scan_as_spelt(sentence)
+        unknown = _unknown_words(scan)
+        if unknown and self._correct_words(sentence, unknown):
+            scan = self._scan_as_spelt(sentence)
+            unknown = _unknown_words(scan)
         if unknown:
-            scan.corrected_places = guess_places(
-                sentence, scan.lexemes, unknown[:_MAX_GUESSES], self._gazetteer
-            )
+            scan.corrected_places = guess_places(sentence, scan.lexemes, unknown, self._gazetteer)
         return scan
 
-    def _scan_as_spelt(self, sentence: Sentence) -> tuple[Scan, list[Lexeme]]:
-        scan, unknown = Scan(sentence), []
-        lexemes, words, typed = scan.lexemes, sentence.words, sentence.typed
+    def _scan_as_spelt(self, sentence: Sentence) -> Scan:
+        scan = Scan(sentence, [])
+        lexemes, words = scan.lexemes, sentence.words
         match_phrase, match_place = self._vocabulary.phrases.match, self._gazetteer.match
         start, count = 0, len(words)
         while start < count:
@@ -60,42 +57,34 @@ class Scanner:
             place = match_place(words, start)
             name = place and Lexeme("place", place[1], start, place[0])
             if name and self._place_names.is_meant(sentence, lexemes, name, phrase):
-                end = name.end
                 lexemes.append(name)
+                start = name.end
             elif phrase:
                 end, term = phrase
                 scan.frenchness += term.frenchness
-                kind = term.kind
-                if kind == "street":
-                    end = read_street(
-                        sentence, lexemes, Lexeme(kind, term.value, start, end), self._gazetteer
-                    )
-                elif kind == "broker":
-                    end = self._read_broker(sentence, lexemes, end)
-                elif words[start] in _SOMETIMES_NUMBERS and end - start == 1 and self._is_counted(words, end):
-                    lexemes.append(Lexeme("number", _SOMETIMES_NUMBERS[words[start]], start, end))
-                elif kind != "filler":
-                    lexemes.append(Lexeme(kind, term.value, start, end))
+                start = self._add_phrase(scan, Lexeme(term.kind, term.value, start, end))
             else:
-                end = start + 1
-                if typed[start][0] in _DIGITS or typed[start][0] == "$":
-                    lexemes.append(read_digits(words[start], start))
-                elif _MLS_NUMBER.fullmatch(words[start]):
-                    lexemes.append(Lexeme("listing_id", typed[start].upper(), start, end))
-                else:
-                    unknown.append(Lexeme("unknown", None, start, end))
-                    lexemes.append(unknown[-1])
-            start = end
-        # The English "a" and the French "on" are no prepositions.
-        false_friend = "a" if scan.frenchness < 0 else "on"
-        if scan.frenchness and false_friend in words:
-            lexemes[:] = [
-                one for one in lexemes if one.kind != "at" or typed[one.start].lower() != false_friend
-            ]
+                lexemes.append(_unlisted_token(sentence, start))
+                start += 1
+        _drop_false_prepositions(scan)
         lexemes += PADDING
         if count and words[0].isdigit():
             read_bare_address(sentence, lexemes)
-        return scan, unknown
+        return scan
+
+    def _add_phrase(self, scan: Scan, phrase: Lexeme) -> int:
+        """Adds a phrase of the vocabulary, with any name that it introduces, and returns where that ends."""
+        sentence, word = scan.sentence, scan.sentence.words[phrase.start]
+        if phrase.kind == "street":
+            return read_street(sentence, scan.lexemes, phrase, self._gazetteer)
+        if phrase.kind == "broker":
+            return self._read_broker(sentence, scan.lexemes, phrase.end)
+        is_alone = phrase.end - phrase.start == 1
+        if word in _SOMETIMES_NUMBERS and is_alone and self._is_counted(sentence.words, phrase.end):
+            phrase.kind, phrase.value = "number", _SOMETIMES_NUMBERS[word]
+        if phrase.kind != "filler":
+            scan.lexemes.append(phrase)
+        return phrase.end
 
     def _read_broker(self, sentence: Sentence, lexemes: list[Lexeme], start: int) -> int:
         """Takes the full name after "listed by", which is often that of two villages, and returns its end."""
@@ -123,13 +112,35 @@ class Scanner:
             return term.kind in ("unit", "half") or words[start] == "mille"
         return term.kind in ("half", "or", "point") or term.value in _COUNTED_UNITS
 
-    def _correct_words(self, scan: Scan, unknown: list[Lexeme]) -> bool:
+    def _correct_words(self, sentence: Sentence, unknown: list[Lexeme]) -> bool:
         """Respells the unknown words that are a slip away from a known one, and says if there were any."""
-        sentence, corrected = scan.sentence, False
-        for lexeme in unknown[:_MAX_GUESSES]:
+        corrected = False
+        for lexeme in unknown:
             word = sentence.words[lexeme.start]
-            if lexeme.kind != "unknown" or word in self._vocabulary.words:
+            if word in self._vocabulary.words or sentence.is_name(lexeme.start):
                 continue
-            if (known := self._vocabulary.correct(word)) and not sentence.is_name(lexeme.start):
+            if known := self._vocabulary.correct(word):
                 sentence.words[lexeme.start], corrected = known, True
         return corrected
+
+
+def _unlisted_token(sentence: Sentence, start: int) -> Lexeme:
+    typed, word = sentence.typed[start], sentence.words[start]
+    if typed[0] in "0123456789$":
+        return read_digits(word, start)
+    if _MLS_NUMBER.fullmatch(word):
+        return Lexeme("listing_id", typed.upper(), start, start + 1)
+    return Lexeme("unknown", None, start, start + 1)
+
+
+def _unknown_words(scan: Scan) -> list[Lexeme]:
+    return [lexeme for lexeme in scan.lexemes if lexeme.kind == "unknown"][:_MAX_GUESSES]
+
+
+def _drop_false_prepositions(scan: Scan) -> None:
+    """The English "a" and the French "on" are no prepositions."""
+    word, typed = "a" if scan.frenchness < 0 else "on", scan.sentence.typed
+    if scan.frenchness and word in scan.sentence.words:
+        scan.lexemes[:] = [
+            one for one in scan.lexemes if one.kind != "at" or typed[one.start].lower() != word
+        ]

@@ -11,6 +11,8 @@ _FAMILY = {"studio": "type", "unknown": "word", "landmark": "word", "station": "
 _JOINTS = ("comma", "or", "and")
 _AFTERTHOUGHTS = frozenset(("comma", "indifference", "indifference_after", "negation_after"))
 _NEEDED = ("needed", "required", "necessary", "requis", "requise", "necessaire", "obligatoire")
+# The words that end an aside: "on vend notre maison pour un condo".
+_TURNS = frozenset(("to", "pour", "for", "et", "and", "vers"))
 _MAX_REACH = 8
 
 
@@ -25,12 +27,7 @@ class Scope:
         self._last: int | None = None
 
     def open(self, lexeme: Lexeme) -> None:
-        if (
-            lexeme.kind == "negation"
-            and self._opener
-            and self._last is None
-            and self._opener.kind == "indifference"
-        ):
+        if lexeme.kind == "negation" and self._waits("indifference"):
             # "Don't mind if there's no garage"
             return
         # "Can't live without a garage" asks for one.
@@ -61,7 +58,15 @@ class Scope:
     @property
     def is_negating(self) -> bool:
         """Whether a negation still waits for what it denies."""
-        return self._opener is not None and self._last is None and self._opener.kind == "negation"
+        return self._waits("negation")
+
+    @property
+    def follows_negation(self) -> bool:
+        """Whether the clause has a negation, even one that has been used."""
+        return self._opener is not None and self._opener.kind == "negation"
+
+    def _waits(self, kind: str) -> bool:
+        return self._opener is not None and self._last is None and self._opener.kind == kind
 
     def stance(self, index: int) -> Stance:
         """Whether the item at a lexeme is wanted, refused, or neither."""
@@ -100,33 +105,26 @@ class Scope:
         if self._last is None:
             return stance if item.start - opener.end <= _MAX_REACH else "yes"
         last = self._lexemes[self._last]
-        if last.value == "basement" and item.value == "apartment" and last.end == item.start:
+        is_adjacent = last.end == item.start
+        if is_adjacent and (last.value, item.value) == ("basement", "apartment"):
             return "ignore"
-        if _family(last) == "word" and last.end == item.start:
-            # "No shared yard" refuses one kind of yard, and "no smoking Laval" is two things.
-            return stance if _family(item) == "word" else "ignore" if item.kind == "feature" else "yes"
-        if (
-            _family(last) == "word"
-            and item.kind == "feature"
-            and index == self._last + 1
-            and self._sentence.word(last.end) in ("of", "d", "de")
-        ):
-            # "Pas le trouble d'une piscine"
-            return stance
+        if _family(last) == "word" and index == self._last + 1:
+            if item.kind == "feature" and self._sentence.word(last.end) in ("of", "d", "de"):
+                # "Pas le trouble d'une piscine"
+                return stance
+            if is_adjacent:
+                # "No shared yard" refuses one kind of yard, and "no carpet Laval" is two things.
+                return stance if _family(item) == "word" else "ignore" if item.kind == "feature" else "yes"
         return stance if self._is_listed_after(opener, self._last, index) else "yes"
 
     def _is_in_aside(self, opener: Lexeme, index: int) -> bool:
+        item, words = self._lexemes[index], self._sentence.words
         if self._last is None:
             # "Je viens de Laval", but not "je viens de trouver un emploi à Laval".
-            takes_object = self._sentence.words[opener.end - 1] in ("de", "d", "from")
-            return (
-                not takes_object
-                or (self._lexemes[index].start - opener.end <= 1
-                and self._lexemes[index].kind != "unknown")
-            )
-        last, item = self._lexemes[self._last], self._lexemes[index]
-        turns = {"to", "pour", "for", "et", "and", "vers"} & set(self._sentence.words[last.end : item.start])
-        return last.kind != "place" and not turns
+            is_object = item.start - opener.end <= 1 and item.kind != "unknown"
+            return is_object or words[opener.end - 1] not in ("de", "d", "from")
+        last = self._lexemes[self._last]
+        return last.kind != "place" and _TURNS.isdisjoint(words[last.end : item.start])
 
     def _is_listed_after(self, opener: Lexeme, last_index: int, index: int) -> bool:
         last, item = self._lexemes[last_index], self._lexemes[index]

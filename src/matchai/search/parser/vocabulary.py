@@ -11,11 +11,13 @@ from matchai.search.parser.phrases import Phrases, phrases_of, vocabulary_file
 
 Kind = Literal[
     # What is sought.
-    "type", "studio", "transaction", "feature", "lack", "new", "sort", "open_house", "word", "unknown",
+    "type", "studio", "transaction", "feature", "lack", "new", "sort", "open_house", "broker",
+    "word", "unknown",
     # Where.
-    "place", "street", "landmark", "station", "address", "listing_number", "listing_id", "broker",
+    "place", "street", "landmark", "station", "address", "listing_number", "listing_id",
     # Amounts.
-    "number", "half", "point", "scale", "currency", "unit", "ordinal", "decade", "bound", "trailing", "subject",
+    "number", "half", "point", "scale", "currency", "unit", "ordinal", "decade",
+    "bound", "trailing", "subject",
     # What holds the sentence together.
     "negation", "negation_after", "indifference", "indifference_after", "aside", "want", "with", "at", "to",
     "near", "near_after", "or", "and", "comma", "stop", "filler",
@@ -24,8 +26,9 @@ Kind = Literal[
 _FRENCHNESS = {"fr": 1, "en": -1, "any": 0}
 _KIND_OF_TABLE = {"wish": "feature", "decoy": "word", "keyword": "word"}
 _PUNCTUATION: dict[Kind, str] = {"comma": ",", "stop": ".;!?()\n", "to": "-—/"}
-_WORTH_CORRECTING = frozenset(
-    ("type", "studio", "transaction", "feature", "lack", "unit", "bound", "sort", "subject", "scale", "open_house")
+_WORTH_CORRECTING = (
+    "type", "studio", "transaction", "feature", "lack", "sort", "open_house",
+    "unit", "bound", "subject", "scale",
 )  # fmt: skip
 
 

@@ -20,7 +20,7 @@ _PROVINCE_CUES = frozenset(
 
 def set_places(scan: Scan, draft: Draft, filters: Filters, gazetteer: Gazetteer) -> list[Place]:
     """Sets the filters of place, and returns the places that are sought."""
-    named = _without_qualifiers(scan, draft.mentions)
+    named = _without_qualifiers(scan, _without_background(scan, draft))
     certain = [places[0] for _, _, places in named if len(places) == 1][:_MAX_CONTEXT]
     labels: dict[Role, list[str]] = {"in": [], "not": [], "near": []}
     sought = []
@@ -72,6 +72,17 @@ def set_radius(scan: Scan, draft: Draft, filters: Filters) -> None:
 def _full_name(place: Place, gazetteer: Gazetteer) -> str:
     label = gazetteer.label(place)
     return f"{label}, {place.province}" if label == place.name and place.province else label
+
+
+def _without_background(scan: Scan, draft: Draft) -> list[Mention]:
+    """Leaves out Laval in "On a un condo à Laval et on cherche à Magog"."""
+    if not draft.background_places:
+        return draft.mentions
+    later = draft.mentions[draft.background_places :]
+    sought = [place for one in later if one.role == "in" for place in scan.lexemes[one.index].value]
+    if all(place.kind == "province" for place in sought):
+        return draft.mentions
+    return [one for one in draft.mentions[: draft.background_places] if one.role != "in"] + later
 
 
 def _without_qualifiers(scan: Scan, mentions: list[Mention]) -> list[tuple[Lexeme, Role, Candidates]]:

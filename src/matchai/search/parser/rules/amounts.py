@@ -11,6 +11,7 @@ _OPPOSITE = {"over": "max", "under": "min", "before": "after", "after": "before"
 _DISTANCES = ("km", "miles", "metres", "minutes")
 # Sums of money that are not the price.
 _OTHER_SUMS = ("charges", "income", "means", "assessment")
+_PAYING = ("payer", "depenser", "mettre", "aller", "monter", "pay", "spend", "afford", "go")
 _LINKS = ("de", "d", "en", "in", "for", "down", "cash", "comptant")
 _NUMBERS_ALONE = ("million", "mille", "thousand", "hundred", "cent")
 
@@ -19,7 +20,9 @@ def read_bound(reader: Reader, lexeme: Lexeme) -> None:
     following = reader.peek(1)
     if reader.sentence.words[lexeme.start] == "from" and following.kind != "number":
         return
-    if reader.scope.is_negating:
+    # "Pas prêt à payer plus de": the verb carries the negation past other words.
+    is_carried = reader.scope.follows_negation and reader.sentence.word(lexeme.start - 1) in _PAYING
+    if reader.scope.is_negating or is_carried:
         reader.scope.close()
         reader.bound = _OPPOSITE.get(lexeme.value, lexeme.value)
     elif not (reader.bound in ("max", "min") and lexeme.value in ("around", "exact")):
@@ -41,10 +44,13 @@ def read_subject(reader: Reader, lexeme: Lexeme) -> None:
         reader.stance()
     if lexeme.value in ("other", "renovation", "income"):
         reader.subject = lexeme.value if is_measured else None
-    elif not (
-        lexeme.value == "price" and reader.subject in _OTHER_SUMS and reader.peek(-1).kind == "subject"
-    ):
+    elif not (lexeme.value == "price" and _is_qualified(reader)):
         reader.subject = lexeme.value
+
+
+def _is_qualified(reader: Reader) -> bool:
+    """Whether the word before "budget" or "cost" has said which sum it is: "monthly", "maintenance"."""
+    return reader.subject in (*_OTHER_SUMS, "month") and reader.peek(-1).kind in ("subject", "unit")
 
 
 def read_unit(reader: Reader, lexeme: Lexeme) -> None:

@@ -15,6 +15,8 @@ def read_type(reader: Reader, lexeme: Lexeme) -> None:
     is_detail = reader.near or (reader.index > 1 and _is_detail(reader, lexeme))
     stance = reader.stance()
     reader.forget()
+    if lexeme.value == "townhouse" and stance == "yes" and _is_condo_slash(reader, lexeme):
+        draft.types.append("condo")
     if lexeme.value == "land":
         reader.subject = "lot"
     if stance == "no" and reader.peek(1).kind == "with" and reader.peek(2).kind == "feature":
@@ -42,6 +44,11 @@ def _is_detail(reader: Reader, lexeme: Lexeme) -> bool:
     if before.kind == "at" and reader.sentence.word(before.end) in _INDEFINITE:
         return has_type or (lexeme.value in ("plex", "house") and bool(draft.quantities))
     return has_type and before.kind == "with"
+
+
+def _is_condo_slash(reader: Reader, lexeme: Lexeme) -> bool:
+    """A "condo townhouse" is one type, and "condo/townhouse" two."""
+    return lexeme.end - lexeme.start > 1 and "/" in reader.sentence.quote(lexeme.start, lexeme.end)
 
 
 def _is_in_list_of_types(reader: Reader) -> bool:

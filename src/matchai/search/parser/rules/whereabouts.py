@@ -5,6 +5,8 @@ from matchai.search.parser.lexemes import Lexeme
 from matchai.search.parser.reader import Reader
 from matchai.search.parser.rules.things import read_word
 
+_WATERS = ("lac", "lake", "riviere", "fleuve", "canal")
+
 
 def read_place(reader: Reader, lexeme: Lexeme) -> None:
     before, following = reader.peek(-1), reader.peek(1)
@@ -15,8 +17,8 @@ def read_place(reader: Reader, lexeme: Lexeme) -> None:
     is_near = reader.near or is_around or following.kind == "near_after"
     stance = reader.stance()
     reader.forget()
-    if is_near and (name := _landmark_around(before, lexeme, following)):
-        # The "Université Laval" is not in Laval.
+    if name := _water_around(reader, lexeme) or (is_near and _landmark_around(before, lexeme, following)):
+        # Lake Simcoe is far from Simcoe, and the Hôpital de Montréal pour enfants is not all Montréal.
         reader.keep_words(lexeme)
         reader.note_not_applied(*name)
     elif stance != "ignore":
@@ -24,6 +26,18 @@ def read_place(reader: Reader, lexeme: Lexeme) -> None:
             Mention(reader.index, "not" if stance == "no" else "near" if is_near else "in")
         )
         reader.near = is_near and following.kind == "or" and reader.peek(2).kind == "place"
+
+
+def _water_around(reader: Reader, place: Lexeme) -> tuple[int, int] | None:
+    """The tokens of a name such as "la rivière Richelieu" or "the Ottawa River"."""
+    word = reader.sentence.word
+    if word(place.start - 1) in _WATERS and word(place.start - 2) in ("le", "la", "du", "on", "near", "of"):
+        # "Bord du lac Magog" alone is taken for the town.
+        if word(place.start - 1) == "lake" or reader.draft.mentions or reader.peek(2).kind == "place":
+            return place.start - 1, place.end
+    elif word(place.end) == "river" and word(place.start - 1) == "the":
+        return place.start, place.end + 1
+    return None
 
 
 def _landmark_around(before: Lexeme, place: Lexeme, following: Lexeme) -> tuple[int, int] | None:
