@@ -79,6 +79,10 @@ def test_namesakes_are_named_unless_the_sentence_settles_them(parser):
         ("house in foreclosure", ()),
         ("house in Spanish style", ()),
         ("maison à aménager", ()),
+        ("maison avec cave à vins", ()),
+        ("condo with built-in microwave", ()),
+        ("house in popular area", ()),
+        ("condo secteur piéton", ()),
         ("condo with Gaggenau appliances", ()),
     ],
 )

@@ -14,7 +14,7 @@ from matchai.search.places import Gazetteer
 _SAINTS = ("saint", "sainte", "st", "ste")
 _FIRST_WORDS = frozenset((*_SAINTS, "lac", "mont", "val", "port", "fort", "new"))
 _POSTAL_AREA = re.compile("[a-z][0-9][a-z]([0-9][a-z][0-9])?")
-_TOWN_ENDING = re.compile(".{3,}(ville|fi?eld|town|[^o]ton|burgh?|bourg|ford|dale|boro|borough)")
+_TOWN_ENDING = re.compile(".{3,}(ville|fi?eld|town|[sg]ton|burgh?|bourg|ford|dale|boro|borough)")
 _COMMON_ENDING = re.compile(
     ".*(ing|[st]ion|ment|ness|ity|ite|[ae]nce|able|ure|ed|ly|er|ir|dre|eux|ique|age)s?"
 )
@@ -92,13 +92,21 @@ def _unlisted(sentence: Sentence, lexemes: list[Lexeme], index: int) -> Lexeme |
     elif _TOWN_ENDING.fullmatch(word):
         is_place = word != "hometown"
     else:
-        has_cue = start > 0 and sentence.typed[start - 1].lower() in ("in", "à")
-        is_whole = lexemes[last + 1].kind not in _WORDS and (len(word) > 3 or end - start > 1)
-        is_ordinary = word not in _FIRST_WORDS and (
-            word in vocabulary().words or _COMMON_ENDING.fullmatch(word)
-        )
-        is_place = has_cue and is_whole and not is_ordinary
+        is_place = _is_unknown_destination(sentence, lexemes, first, last)
     return Lexeme("place", (), start, end) if is_place else None
+
+
+def _is_unknown_destination(sentence: Sentence, lexemes: list[Lexeme], first: int, last: int) -> bool:
+    """With no capital to go by: "condo à zorglub", but not "cave à vins" or "in popular area"."""
+    start, end, following = lexemes[first].start, lexemes[last].end, lexemes[last + 1]
+    word = sentence.words[start]
+    if not start or sentence.typed[start - 1].lower() not in ("in", "à"):
+        return False
+    if lexemes[first - 1].kind != "at" or lexemes[first - 2].kind in (*_WORDS, "subject"):
+        return False
+    is_whole = not sentence.word(end).isalpha() or (following.start == end and following.kind not in _WORDS)
+    is_ordinary = word in vocabulary().words or len(word) <= 3 or _COMMON_ENDING.fullmatch(word)
+    return is_whole and (not is_ordinary or (word in _FIRST_WORDS and end - start > 1))
 
 
 def _extent(sentence: Sentence, lexemes: list[Lexeme], index: int) -> tuple[int, int]:

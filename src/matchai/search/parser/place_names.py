@@ -40,6 +40,9 @@ class PlaceNames:
         if phrase and phrase[0] == end and phrase[1].kind not in ("word", "landmark"):
             # "In Terrace" is a town, and "in basement" is not.
             return people >= _KNOWN and _follows_preposition(sentence, start) and phrase[1].kind == "feature"
+        if phrase and phrase[0] == end and end - start > 1 and not _follows_preposition(sentence, start):
+            # "Planchers de bois franc"
+            return False
         if words[start:end] in (["downtown"], ["centre", "ville"]):
             # Every city has one.
             return False

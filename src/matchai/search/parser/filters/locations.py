@@ -40,6 +40,9 @@ def set_places(scan: Scan, draft: Draft, filters: Filters, gazetteer: Gazetteer)
         labels["near" if choice.place.kind == "station" and role == "in" else role].append(label)
         if role != "not":
             sought.append(choice.place)
+    if len(labels["in"]) > 1:
+        redundant = [gazetteer.label(place) for place in _redundant_provinces(scan, sought)]
+        labels["in"] = [label for label in labels["in"] if label not in redundant]
     filters.places = tuple(dict.fromkeys(labels["in"]))
     if labels["not"]:
         filters.exclude_places = tuple(dict.fromkeys(labels["not"]))
@@ -67,6 +70,14 @@ def set_radius(scan: Scan, draft: Draft, filters: Filters) -> None:
         draft.notes.append(notes.not_applied(typed))
     else:
         filters.radius_km = km
+
+
+def _redundant_provinces(scan: Scan, places: list[Place]) -> list[Place]:
+    """Ontario must not widen "house in Kingston with a garage, Ontario", though it may be an alternative."""
+    parents = {key for place in places for key in place.parents}
+    provinces = [place for place in places if place.kind == "province" and place.key in parents]
+    is_choice = bool(provinces) and any(lexeme.kind == "or" for lexeme in scan.lexemes)
+    return [] if is_choice else provinces
 
 
 def _full_name(place: Place, gazetteer: Gazetteer) -> str:

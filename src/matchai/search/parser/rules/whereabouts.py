@@ -33,7 +33,7 @@ def _water_around(reader: Reader, place: Lexeme) -> tuple[int, int] | None:
     word = reader.sentence.word
     if word(place.start - 1) in _WATERS and word(place.start - 2) in ("le", "la", "du", "on", "near", "of"):
         # "Bord du lac Magog" alone is taken for the town.
-        if word(place.start - 1) == "lake" or reader.draft.mentions or reader.peek(2).kind == "place":
+        if word(place.start - 1) != "lac" or reader.draft.mentions or reader.peek(2).kind == "place":
             return place.start - 1, place.end
     elif word(place.end) == "river" and word(place.start - 1) == "the":
         return place.start, place.end + 1
