@@ -122,7 +122,9 @@ def test_the_http_search_is_the_tool(demo):
     )
 
 
-@pytest.mark.parametrize("query", ["priceMax=cheap", "price_max=5", "limit=1&limit=2", "features=moat"])
+@pytest.mark.parametrize(
+    "query", ["priceMax=cheap", "priceMax=", "price_max=5", "limit=1&limit=2", "features=moat"]
+)
 def test_the_http_search_refuses_what_it_cannot_read(demo, query):
     response = demo.get(f"/api/listings/search?{query}")
     assert (response.status_code, response.headers["content-type"]) == (400, "application/problem+json")

@@ -18,6 +18,8 @@ _PREFLIGHT = _HEADERS | {
     "Access-Control-Allow-Headers": "*",
     "Access-Control-Max-Age": "86400",
 }
+# Free text, which may be blank.
+_TEXTS = ("q", "query", "near", "professional", "cursor")
 _RETRY = {"Retry-After": "60", "Access-Control-Expose-Headers": "Retry-After"}
 
 
@@ -25,6 +27,10 @@ def search_route(server: Server) -> Route:
     async def search(request: Request) -> Response:
         if request.method == "OPTIONS":
             return Response(status_code=204, headers=_PREFLIGHT)
+        if blank := [
+            name for name, value in request.query_params.multi_items() if not value and name not in _TEXTS
+        ]:
+            return _problem(f"`{blank[0][:100]}` has no value. Give it one, or leave it out.")
         result = await server.call_tool(
             "search_listings", _arguments(request.query_params), request.scope["caller"]
         )

@@ -95,7 +95,9 @@ def _search(tool: Json) -> Json:
     return _operation(
         "Public",
         tool["title"],
-        _ok(tool["outputSchema"]) | _responses(problems, problem, "application/problem+json"),
+        _ok(tool["outputSchema"])
+        | _responses(problems, problem, "application/problem+json")
+        | {"431": {"description": "The URL and headers are larger than 64 KB."}},
         operationId="searchListings",
         description=f"The `search_listings` tool, with `q` for `query`. {tool['description']}",
         parameters=[
