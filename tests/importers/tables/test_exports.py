@@ -224,3 +224,29 @@ def test_sale_prices_and_rents_in_separate_columns(load):
         ("rent", 1500, None, None),
         ("sale", 400_000, None, 300),
     ]
+
+
+def test_flats_that_share_their_buildings_id_stay_distinct(load):
+    rows = "".join(
+        f"{1 + n % 3},{100 + n},{1 + n % 3} King St,Hamilton,{1500 + n},12 months\n" for n in range(6)
+    )
+    listings = load(f"Listing id,Unit,Address,City,Price,Lease term\n{rows}")
+    assert pick(listings, "address", "transaction") == [
+        (f"{100 + n}-{1 + n % 3} King St", "rent") for n in range(6)
+    ]
+
+
+def test_a_file_of_sold_properties_publishes_none(load):
+    listings = load("Adresse,Ville,Prix\n1 rue A,Laval,400000\n", name="Vendus 2026.csv")
+    assert pick(listings, "status") == [("sold",)]
+
+
+def test_a_private_note_can_say_that_a_property_is_sold(load):
+    listings = load("""
+        Adresse,Ville,Prix,Notes
+        1 rue A,Laval,400000,Vendu le 3 mai à SECRET
+        2 rue B,Laval,500000,Vendu sans garantie légale
+        3 rue C,Laval,600000,
+    """)
+    assert pick(listings, "status") == [("sold",), (None,), (None,)]
+    assert "SECRET" not in load.exported

@@ -59,6 +59,7 @@ CASES = {
         "1140 pc": 1140,
         "100 m²": 1076,
         "118,5 mc": 1276,
+        "1 500 pi² (139,35 m²)": 1500,
         "600-699": None,
         "24x40": None,
     },
@@ -81,6 +82,7 @@ CASES = {
         "immédiatement": None,
         "31/02/2027": None,
     },
+    ("Info", "bedrooms"): {"3 chambres, 2 salles de bain": 3, "2 bd | 1 ba | 700 sqft": 2},
     ("Year built", "yearBuilt"): {"1977": 1977, "1977.0": 1977, "1,977": 1977, "1950s": None, "0": None},
     ("Address", "city"): {
         "12 rue Sherbrooke": None,

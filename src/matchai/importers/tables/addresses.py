@@ -28,6 +28,8 @@ _STREET = re.compile(
     re.IGNORECASE,
 )
 _STREET_ALONE = re.compile(r"\d[\d-]*,? [^\d,|]+")
+# West and south are negative, which a spreadsheet may write with brackets or a trailing sign.
+_DEGREES = re.compile(r"(?:([-−(])|\+)?(\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?)°? ?(?:([-)WOS])|[NE])?")
 _CIVIC_NUMBER = re.compile(r"[\d\s#-]+[A-Za-z]?(?: ?- ?\d+[A-Za-z]?)?")
 _LINKING_WORDS = {"de", "du", "des", "la", "le", "of", "vieux", "old", "saint", "sainte"}
 
@@ -38,6 +40,11 @@ def is_street(text: str) -> bool:
 
 def is_numbered_street(text: str) -> bool:
     return text[:1].isdigit() and not known_place(text)
+
+
+def is_region(name: str) -> bool:
+    place = known_place(name)
+    return bool(place and place.kind == "region")
 
 
 def known_place(name: str) -> Place | None:
@@ -65,12 +72,7 @@ def address(text: str, city_is_elsewhere: bool) -> Facts:
         facts["postal_code"] = found[1]
         text = f"{text[: found.start(1)]},{text[found.end(1) :]}"
     parts = [part for part in _SEPARATOR.split(text.strip(" ,|")) if part]
-    if (
-        len(parts) > 2
-        and not is_street(parts[0])
-        and (place := known_place(parts[0]))
-        and place.kind == "region"
-    ):
+    if len(parts) > 2 and not is_street(parts[0]) and is_region(parts[0]):
         facts["region"] = parts.pop(0)
     length = _street_length(parts)
     street, places = parts[:length], tuple(parts[length:])
@@ -113,13 +115,11 @@ def postal_code(text: str) -> Facts:
 
 
 def degrees(text: str, key: str) -> Facts:
-    try:
-        value = float(text.replace(",", ".").replace("−", "-").removesuffix("°"))
-    except ValueError:
-        raise UnreadableError("not a coordinate") from None
-    if not -180 <= value <= 180:
+    found = _DEGREES.fullmatch(text)
+    value = float(found[2].replace(",", ".")) if found else None
+    if not found or value is None or value > 180:
         raise UnreadableError("not a coordinate")
-    return {key: value} if value else {}
+    return {key: -value if found[1] or found[3] else value} if value else {}
 
 
 def coordinates(text: str) -> Facts:

@@ -13,6 +13,7 @@ from matchai.listings.model import FEATURES, Bilingual, Listing, OpenHouse
 _ATTRIBUTES = frozenset(Listing.__struct_fields__)
 _FEATURES = frozenset(FEATURES)
 _TRANSLATED = frozenset(f"{key}_{language}" for key in ("title", "description") for language in ("fr", "en"))
+_NOT_ONE_HOME = ("land", "commercial", "farm", "plex")
 _LEAST_HOME_SQFT = 120
 
 
@@ -77,7 +78,7 @@ def _settle_home(facts: Facts, doubt: Doubt) -> None:
 def _settle_rooms(facts: Facts, kind: str | None, is_rental: bool) -> None:
     if "bedrooms" not in facts:
         count = facts.get("implied_bedrooms")
-        if count is None and is_rental and kind in (None, "apartment", "condo") and "title" in facts:
+        if count is None and (is_rental or kind) and kind not in _NOT_ONE_HOME and "title" in facts:
             count = bedrooms_in_text(facts["title"])
         if count is not None:
             facts["bedrooms"] = count
@@ -88,7 +89,7 @@ def _settle_rooms(facts: Facts, kind: str | None, is_rental: bool) -> None:
             facts.get("description", ""), above, more
         )
         facts |= {"den": True} if is_den else {"bedrooms": above + more}
-    if kind in ("land", "commercial", "farm", "plex") and facts.get("bedrooms") == 0:
+    if kind in _NOT_ONE_HOME and facts.get("bedrooms") == 0:
         del facts["bedrooms"]
     if "bathrooms" not in facts:
         count = facts.get("all_bathrooms", 0) - facts.get("powder_rooms", 0)

@@ -21,7 +21,7 @@ NUMBER = r"(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?=[.,]\d))(?:[.,]\d+)*(?:e\+?\
 
 _BLANK = word_set("blank")
 _LONGEST_BLANK = 16
-_BLANK_SIGNS = re.compile(r"[-–—_.?*/\[\]{}\s]*|-1(?:[.,]0+)?")
+_BLANK_SIGNS = re.compile(r"[-–—_.?*/\[\]{}\s]*|[-−]1(?:[.,]0+)?|\(1\)|1-")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
 _MARKUP = re.compile(
     r"</?(?:p|br|div|li|ul|ol|h\d)\b[^<>]*>|(</?(?:a|b|i|u|em|strong|span|font)\b[^<>]*>)", re.I
@@ -61,7 +61,7 @@ class Parser:
             if len(text) > _LONGEST_BLANK:
                 if len(text) > self.longest:
                     raise UnreadableError("too long")
-            elif (not text[-1:].isdigit() or text.startswith("-1")) and is_blank(text):
+            elif (not text[-1:].isdigit() or text.startswith(("-1", "−1"))) and is_blank(text):
                 return {}
             return self.parse(text)
         except UnreadableError as error:

@@ -1,18 +1,17 @@
 """Decides which column holds which field: by the operator's word, then by name, then by values alone."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 
 from matchai.errors import UsageError
-from matchai.importers.tables import addresses, dates, money, sizes, terms
+from matchai.importers.tables import addresses, dates, money, proofs, sizes, terms
 from matchai.importers.tables.cells import Column, Parser
 from matchai.importers.tables.fields import Conventions, parser_for
 from matchai.importers.tables.headers import BROKER_FIELDS, Meaning, is_foreign, meanings, ordinal
 from matchai.importers.tables.options import Fixed
-from matchai.importers.tables.proofs import bears_out, holds_regions
 from matchai.importers.tables.survey import Survey
-from matchai.importers.tables.vocabulary import plain, word_set
+from matchai.importers.tables.table import MAX_CELL_CHARACTERS
+from matchai.importers.tables.vocabulary import word_set
 from matchai.listings.model import FEATURES
 
 PRICES = ("price", "salePrice", "rent")
@@ -25,6 +24,7 @@ _SHARED = {
 _NUMBERED = {"photos", "features", *BROKER_FIELDS}
 # Leaving one of these unread could publish what must not be, or publish it with no price.
 _VITAL = (*PRICES, "status", "mayShow", "hideAddress", "showAddress")
+_TELLING = (*PRICES, "propertyType", "bedrooms", "rooms", "mlsNumber", "areaSqft", "title", "description")
 _FRENCH = word_set("french")
 _NUMBERED_STREET = re.compile(r"\d+[A-Z]?[ ,-]")
 _LAST = 1000
@@ -53,7 +53,8 @@ class Layout:
             for name in (name for name, wanted in mapping.items() if wanted == column.name and wanted):
                 self._take(name, column)
         self._match_names()
-        self._match_values()
+        self._match_statuses()
+        self._match_bedrooms()
         self._drop_misleading()
         self._conventions.has_city = bool(self.columns("city")) or "city" in fixed.values
         for source in self.sources:
@@ -65,6 +66,11 @@ class Layout:
 
     def assumed(self) -> list[str]:
         texts = [*self._assumptions, *(source.parser.assumption for source in self.sources)]
+        texts += [
+            f"“{column.name}” does not read as {name}, so it was left out. --map would read it all the same."
+            for name, column in self._refuted
+            if self._is_open(name) and name != "features"
+        ]
         return [text for text in dict.fromkeys(texts) if text]
 
     def _unused(self) -> list[Column]:
@@ -73,17 +79,7 @@ class Layout:
 
     def describes_listings(self) -> bool:
         """A list of clients has addresses too."""
-        telling = (
-            *PRICES,
-            "propertyType",
-            "bedrooms",
-            "rooms",
-            "mlsNumber",
-            "areaSqft",
-            "title",
-            "description",
-        )
-        return bool(self.columns(*telling)) and len(self.sources) > 1
+        return bool(self.columns(*_TELLING)) and len(self.sources) > 1
 
     def raise_questions(self) -> None:
         """Stops the import if something about the whole sheet is in doubt."""
@@ -99,7 +95,7 @@ class Layout:
                 f"No column is named as a price. If “{column.name}” is one, add --map 'price={column.name}'. "
                 "To import without prices, add --map price=."
                 for column in self._unused()
-                if _holds_money(column)
+                if proofs.holds_money(column)
             ][:1]
         if questions:
             raise UsageError("\n".join(dict.fromkeys(questions)))
@@ -124,34 +120,40 @@ class Layout:
             if ordinal(column.name) > 1 and name not in _NUMBERED:
                 continue
             parser = parser_for(name, column, self._conventions)
-            if bears_out(name, column, parser, meaning.vague):
+            if proofs.bears_out(name, column, parser, meaning.vague):
                 self.sources.append(Source(name, column, parser))
                 used.add(column.index)
             elif not meaning.vague:
                 self._refuted.append((name, column))
         self._refuted = [(name, column) for name, column in self._refuted if column.index not in used]
 
-    def _match_values(self) -> None:
-        """A column of any name may say what is sold, whether it still is, and how many bedrooms it has."""
+    def _match_statuses(self) -> None:
+        """A column of any name may say whether a property is for sale or for rent, or no longer is."""
         for column in self._unused():
-            said = Counter(plain(value) for value in column.values[:500] if len(value) < 40)
-            states = {phrase: terms.STATUSES.meaning.get(phrase) for phrase in said}
-            known = sum(count for phrase, count in said.items() if states[phrase])
-            if not known or known < 0.7 * len(column.values[:500]) or is_foreign(column.name):
+            if is_foreign(column.name):
                 continue
-            if "status" not in self._mapping and _says_off_market(column, states):
+            said, is_wanted = proofs.status_phrases(column), "status" not in self._mapping
+            if is_wanted and proofs.is_status(column, said):
                 self._take("status", column)
                 self._assumptions.append(f"Going by its values, “{column.name}” is a status.")
-            elif self._is_open("transaction") and all(map(terms.OFFERS.within, said)):
+            elif said and self._is_open("transaction") and all(map(terms.OFFERS.within, said)):
                 self._take("transaction", column)
-        if self._is_open("bedrooms") and (texts := self.columns("description", "title")):
-            for column in self._unused():
-                if _agrees_on_bedrooms(column, texts, self._survey.rows):
-                    self._take("bedrooms", column)
-                    self._assumptions.append(
-                        f"“{column.name}” is the number of bedrooms, as the listings' texts agree."
-                    )
-                    break
+            elif is_wanted and "isSold" not in self._mapping and any(map(terms.sold_note, column.values)):
+                self.sources.append(
+                    Source("isSold", column, Parser(terms.sold_note, longest=MAX_CELL_CHARACTERS))
+                )
+                self._assumptions.append(f"“{column.name}” is read only for the word “sold” or “vendu”.")
+
+    def _match_bedrooms(self) -> None:
+        texts = self.columns("description", "title")
+        for column in self._unused():
+            if not self._is_open("bedrooms") or is_foreign(column.name):
+                continue
+            if proofs.agrees_on_bedrooms(column, texts, self._survey.rows):
+                self._take("bedrooms", column)
+                self._assumptions.append(f"“{column.name}” is the number of bedrooms, as the texts agree.")
+            elif "features" not in self._mapping and proofs.mostly(column, sizes.is_summary):
+                self._take("features", column)
 
     def _drop_misleading(self) -> None:
         for source in list(self.sources):
@@ -170,9 +172,7 @@ class Layout:
                 # Deep in a JSON row, it is the same photos in another size, or a link to a page of them.
                 return "[]" in self.columns("photos")[0].name
             case "streetNumber" if streets := self.columns("street") or self.columns("address"):
-                return 2 * sum(bool(_NUMBERED_STREET.match(value)) for value in streets[0].values) > len(
-                    streets[0].values
-                )
+                return proofs.mostly(streets[0], _NUMBERED_STREET.match)
             case "streetNumber" | "streetSuffix" | "streetDirection" | "unitNumber":
                 return not self.columns("street", "address")
         return False
@@ -182,9 +182,9 @@ def _meanings_of(column: Column) -> list[Meaning]:
     """What its name suggests, and for a "city", what such columns often hold instead."""
     found = meanings(column.name)
     if found and found[0].field == "city" and not found[0].vague and column.values:
-        if holds_regions(column):
+        if proofs.mostly(column, addresses.is_region):
             return [Meaning(_LAST, "region")]
-        if 2 * sum(map(addresses.is_numbered_street, column.values)) > len(column.values):
+        if proofs.mostly(column, addresses.is_numbered_street):
             return [Meaning(_LAST, "address")]
     return found
 
@@ -204,33 +204,3 @@ def _date_order(columns: list[Column]) -> str | None:
         (value for column in columns for value in column.values if len(value) < 200),
         (value for column in past for value in column.values),
     )
-
-
-def _says_off_market(column: Column, states: dict[str, str | None]) -> bool:
-    """A plex's units are "loués" and its garage "non disponible" while it is very much for sale."""
-    if meanings(column.name) or re.search("occup|loge|unit|locat|tenan", column.label):
-        return False
-    found = set(states.values()) - {None}
-    return "sold" in found or ("published" in found and len(found) > 1)
-
-
-def _holds_money(column: Column) -> bool:
-    amounts = [
-        value
-        for value in column.values
-        if re.fullmatch(r"\$ ?\d.{2,20}|\d.{2,14}\$.{0,8}|\d{3,4}[059]00", value)
-    ]
-    return bool(amounts) and len(amounts) > 0.7 * len(column.values) and not is_foreign(column.name)
-
-
-def _agrees_on_bedrooms(column: Column, texts: list[Column], rows: list[list[str]]) -> bool:
-    if not column.values or not all(len(value) == 1 and value.isdecimal() for value in column.values):
-        return False
-    told, agreed = Counter[str](), Counter[str]()
-    for row in rows[:500]:
-        count = sizes.bedrooms_in_text(" ".join(row[text.index] for text in texts))
-        if count and (value := row[column.index]).isdecimal():
-            told[value] += 1
-            agreed[value] += int(value) == count
-    common = [value for value, times in told.items() if times >= 5]
-    return len(common) > 1 and all(3 * agreed[value] >= 2 * told[value] for value in common)

@@ -1,10 +1,12 @@
-"""Whether a column's values bear out what its name suggests."""
+"""Whether a column's values bear out what its name suggests, or show what its name does not."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
-from matchai.importers.tables import addresses, money, terms
+from matchai.importers.tables import addresses, money, sizes, terms
 from matchai.importers.tables.cells import DOUBT, Column, Parser
+from matchai.importers.tables.headers import is_foreign, meanings
 from matchai.importers.tables.vocabulary import plain
 
 # The share of a column's cells that must be readable, if its name is clear, and if it is vague.
@@ -31,9 +33,47 @@ def bears_out(name: str, column: Column, parser: Parser, vague: bool) -> bool:
     return len(readable) >= needed * len(read) and (any(readable) or not (vague or name == "features"))
 
 
-def holds_regions(column: Column) -> bool:
-    places = map(addresses.known_place, column.values[:200])
-    return 2 * sum(bool(place and place.kind == "region") for place in places) > len(column.values[:200])
+def mostly(column: Column, test: Callable[[str], object]) -> bool:
+    return bool(column.values) and _share(column.values[:: len(column.values) // 200 + 1], test) > 0.5
+
+
+def status_phrases(column: Column) -> set[str]:
+    """The statuses in a column that holds little else."""
+    said = [plain(value[:40]) for value in column.values[:500]]
+    known = [phrase for phrase in said if phrase in terms.STATUSES.meaning]
+    return set(known) if len(known) >= _VAGUE_SHARE * len(said) else set()
+
+
+def is_status(column: Column, phrases: set[str]) -> bool:
+    """A plex's units are "loués" and its garage "non disponible" while it is very much for sale."""
+    if meanings(column.name) or re.search("occup|loge|unit|locat|tenan", column.label):
+        return False
+    found = {terms.STATUSES.meaning[phrase] for phrase in phrases}
+    return len(found) > 1 or not phrases.isdisjoint(
+        ("active", "actif", "en vigueur", "loue", "rented", "leased")
+    )
+
+
+def holds_money(column: Column) -> bool:
+    amounts = [
+        value
+        for value in column.values
+        if re.fullmatch(r"\$ ?\d.{2,20}|\d.{2,14}\$.{0,8}|\d{3,4}[059]00", value)
+    ]
+    return bool(amounts) and len(amounts) > 0.7 * len(column.values) and not is_foreign(column.name)
+
+
+def agrees_on_bedrooms(column: Column, texts: list[Column], rows: list[list[str]]) -> bool:
+    if not column.values or not all(len(value) == 1 and value.isdecimal() for value in column.values):
+        return False
+    told, agreed = Counter[str](), Counter[str]()
+    for row in rows[:500]:
+        count = sizes.bedrooms_in_text(" ".join(row[text.index] for text in texts))
+        if count and (value := row[column.index]).isdecimal():
+            told[value] += 1
+            agreed[value] += int(value) == count
+    common = [value for value, times in told.items() if times >= 5]
+    return len(common) > 1 and all(3 * agreed[value] >= 2 * told[value] for value in common)
 
 
 def _share(values: list[str], test: Callable[[str], object]) -> float:

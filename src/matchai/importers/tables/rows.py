@@ -1,19 +1,16 @@
 """Reads the rows of one sheet into records."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
 
 from matchai.errors import UsageError
 from matchai.importers.batch import Findings
 from matchai.importers.tables import terms
-from matchai.importers.tables.assembly import settle_type, to_listing
+from matchai.importers.tables.assembly import to_listing
 from matchai.importers.tables.brokers import Brokers
-from matchai.importers.tables.cells import DOUBT, Facts, quoted
-from matchai.importers.tables.headers import BROKER_FIELDS
-from matchai.importers.tables.joins import JOINED, joins
-from matchai.importers.tables.layout import Layout, Source
+from matchai.importers.tables.cells import Facts, quoted
+from matchai.importers.tables.facts import FactReader
+from matchai.importers.tables.layout import Layout
 from matchai.importers.tables.options import Fixed
 from matchai.importers.tables.pricing import Pricing
 from matchai.importers.tables.survey import Survey, is_lone
@@ -22,12 +19,12 @@ from matchai.importers.tables.vocabulary import plain, word_set
 from matchai.listings.model import Record
 
 _TOTALS = word_set("totals")
-_REMEMBERED_CELLS = 8192
 # A row with none of these describes nothing.
 _SUBSTANCE = {
     "id", "mls_number", "source_url", "title", "title_fr", "title_en", "description", "property_type",
     "bedrooms", "address", "hide_address", "city", "neighbourhood", "postal_code", "latitude",
 }  # fmt: skip
+_ABOUT_A_LEASE = re.compile(r"(?i)^(?:lease|rental).?(?:term|length)|dur[ée]e du bail")
 _ROW_COUNTER = re.compile(r"|#|n[o°]?|index|row|ligne|unnamed: \d+", re.IGNORECASE)
 
 
@@ -39,27 +36,19 @@ class SheetReader:
     ) -> None:
         self._sheet, self._survey, self._findings = sheet, survey, findings
         self._fixed = dict(fixed.values)
-        self._joins = joins(layout)
         self._brokers = Brokers(layout.sources, fixed.broker)
-        read = [source for source in layout.sources if source.field not in (*JOINED, *BROKER_FIELDS)]
-        # Later facts replace earlier ones, so a whole address comes first and the best named column last.
-        read.reverse()
-        read.sort(key=lambda source: source.field not in ("address", "street"))
-        self._cells = [_cell_reader(source) for source in read if source.field != "photos"]
-        self._photos = sorted(_cell_reader(source) for source in read if source.field == "photos")
         self._status_column = next(
             (column.name for column in layout.columns("status", "isActive") if column.values), None
         )
-        self._base = self._defaults(layout)
+        self._facts = FactReader(layout, self._defaults(layout)).read
         self._opening = self._first_heading(file_name)
         self._skips_first_cell = bool(_ROW_COUNTER.fullmatch(sheet.columns[0]))
 
         sample = [self._facts(list(cells), lambda _column, _message: None) for cells in survey.rows]
-        names = [name for name in (sheet.name, sheet.caption, file_name) if name]
+        names = [" ".join(survey.headings), sheet.name, sheet.caption, file_name]
+        names += filter(_ABOUT_A_LEASE.search, sheet.columns)
         self._pricing = Pricing.from_evidence(sample, names, self._fixed.pop("transaction", None))
-        self._ids_are_in_links = not layout.columns("id", "mlsNumber") and _are_distinct(
-            sample, "number_in_link"
-        )
+        self._id_key = self._choose_id(layout, sample)
         if self._status_column and "status" not in self._fixed:
             _check_some_active(sample, self._status_column)
 
@@ -71,9 +60,7 @@ class SheetReader:
                 findings.skip(findings.row, None, "The last row stops short.")
                 findings.damage.append("Its last row stops short.")
             elif len(cells) > width and any(map(str.strip, cells[width:])):
-                findings.skip(
-                    findings.row, None, "The row has more cells than the header, so they may be shifted."
-                )
+                findings.skip(findings.row, None, "The row has more cells than the header.")
                 overflows += 1
             elif is_lone(cells) and self._survey.rows:
                 heading = self._heading("".join(cells)) or heading
@@ -100,35 +87,13 @@ class SheetReader:
                 self._status_column,
                 "The row has no status, so it is a draft. --set status=published would show it.",
             )
-        if self._ids_are_in_links and "number_in_link" in facts:
-            facts["id"] = facts["number_in_link"]
+        facts["id"] = facts.get(self._id_key)
         if self._brokers and (ids := self._brokers.of_row(cells)):
             facts["professionals"] = ids
             yield from self._brokers.news
             self._brokers.news.clear()
         self._pricing.settle(facts, self._doubt)
         yield to_listing(facts, self._fixed, self._doubt)
-
-    def _facts(self, cells: list[str], doubt: Callable[[str | None, str], None]) -> Facts:
-        for join in self._joins:
-            join(cells)
-        facts = self._base.copy()
-        for index, name, read in self._cells:
-            if cell := cells[index]:
-                facts |= read(cell)
-                if DOUBT in facts:
-                    doubt(name, facts.pop(DOUBT))
-        if self._photos:
-            links = []
-            for index, name, read in self._photos:
-                found = read(cells[index])
-                links += found.get("photos", ())
-                if DOUBT in found:
-                    doubt(name, found[DOUBT])
-            if links:
-                facts["photos"] = tuple(dict.fromkeys(links))
-        settle_type(facts)
-        return facts
 
     def _defaults(self, layout: Layout) -> Facts:
         """What every row starts from. The rest of `--set` is applied last, to what is still missing."""
@@ -139,6 +104,15 @@ class SheetReader:
         if layout.columns("schoolTaxes"):
             facts["school_taxes"] = None
         return facts
+
+    def _choose_id(self, layout: Layout, sample: list[Facts]) -> str:
+        """The fact that identifies a row. With none, the import makes an id from the row's description."""
+        if not layout.columns("id", "mlsNumber"):
+            return "" if _shared(sample, "number_in_link") else "number_in_link"
+        if _shared(sample, "id") <= max(2, len(sample) / 10):
+            return "id"
+        self._findings.assumptions.append("Different properties share an id, so the ids are not used.")
+        return ""
 
     def _first_heading(self, file_name: str) -> Facts:
         """The status that the sheet's name or caption gives its rows, or a file name such as "vendus.csv"."""
@@ -167,25 +141,15 @@ class SheetReader:
         self._findings.note(self._findings.row, column, message)
 
 
-def _cell_reader(source: Source) -> tuple[int, str, Callable[[str], Facts]]:
-    values, read = source.column.values, source.parser.read
-    is_varied = len(values) > 500 and len(set(values)) > 0.97 * len(values)
-    return source.column.index, source.column.name, read if is_varied else lru_cache(_REMEMBERED_CELLS)(read)
-
-
 def _is_total(cells: list[str]) -> bool:
     first = next(filter(None, cells), "")
     return first.lower().rstrip(" :") in _TOTALS
 
 
-def _are_distinct(sample: list[Facts], key: str) -> bool:
-    """Whether each value belongs to one property: the units of a building may share a link."""
-    pairs = {
-        (facts[key], facts.get("address"), facts.get("bedrooms"), facts.get("title"))
-        for facts in sample
-        if key in facts
-    }
-    return bool(pairs) and max(Counter(pair[0] for pair in pairs).values()) == 1
+def _shared(sample: list[Facts], key: str) -> int:
+    """How many properties have another's value, as the flats of a building may have its id or link."""
+    homes = {(facts[key], facts.get("address"), facts.get("bedrooms")) for facts in sample if key in facts}
+    return len(homes) - len({home[0] for home in homes})
 
 
 def _check_some_active(sample: list[Facts], column: str) -> None:

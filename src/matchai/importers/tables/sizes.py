@@ -47,8 +47,10 @@ _COUNTS_IN_TEXT = {
 }
 _AREA_IN_TEXT = re.compile(r"(?:^|[,|;\x1f] ?)(\d{1,3}(?:[ ,]\d{3})?|\d{4,5}) ?(?:sq\.? ?ft|pi2|pc)\b")
 _AREA = re.compile(
-    rf"(?:approx\.?|env\.?|environ|[~±])? ?({NUMBER})(?: ?(?:ft|pi|m|')? ?[x×] ?({NUMBER}))?(.*)"
+    rf"(?:approx\.?|about|env\.?|environ|[~±])? ?({NUMBER})(?: ?(?:ft|pi|m|')? ?[x×] ?({NUMBER}))?(.*)"
 )
+# "1 500 pi² (139 m²)" says the same thing twice.
+_RESTATEMENT = re.compile(r"[|(]| / ")
 _PLAIN_DECIMALS = re.compile(r"([.,])(?:\d\d?|\d{4,})(?![\d.,])")
 
 
@@ -110,6 +112,10 @@ def counts_in_phrase(text: str) -> Facts:
     return facts
 
 
+def is_summary(text: str) -> bool:
+    return len(text) < 80 and "implied_bedrooms" in counts_in_phrase(text)
+
+
 def bathrooms(text: str, key: str = "bathrooms") -> Facts:
     found = _BATHROOMS.fullmatch(fold(text.replace("½", " 1/2").replace("  ", " ")))
     if not found:
@@ -146,7 +152,7 @@ def areas(column: Column, key: str, stated_unit: str | None) -> Parser:
     unit = AREA_UNITS.only(column.label) or stated_unit
 
     def measure(text: str) -> tuple[float, str | None, bool]:
-        found = _AREA.fullmatch(fold(text).partition("|")[0])
+        found = _AREA.fullmatch(_RESTATEMENT.split(fold(text), maxsplit=1)[0])
         rest = plain(found[3]) if found and found[3] else ""
         if not found or re.search(r"\b\d|^x\b", rest.replace(" 2", "")) or "$" in text:
             raise UnreadableError("not an exact area")

@@ -14,6 +14,8 @@ class Survey:
     columns: list[Column]
     # Distinct, and each with one cell per column.
     rows: list[list[str]]
+    # The text of the rows that have a single cell.
+    headings: list[str]
     size: int
     # The last row's number if it alone stops short, as it does in a download that was cut off.
     cut_row: int | None
@@ -37,7 +39,8 @@ def survey(sheet: Sheet) -> Survey:
         for index, name in enumerate(sheet.columns)
     ]
     is_cut = last and size > 1 and short_rows == 1 and len(last[1]) < width
-    return Survey(columns, rows, size, last[0] if last and is_cut else None)
+    headings = ["".join(cells)[:100] for cells in sample if is_lone(cells)]
+    return Survey(columns, rows, headings, size, last[0] if last and is_cut else None)
 
 
 def is_lone(cells: list[str]) -> bool:

@@ -20,7 +20,8 @@ _UNITS = {"duplex": 2, "triplex": 3, "quadruplex": 4, "fourplex": 4, "quintuplex
 _STATUS_CODES = {"a": "published", "s": "sold", "x": "withdrawn", "p": "withdrawn", "w": "withdrawn"}
 _TRANSACTION_CODES = {"v": "sale", "s": "sale", "l": "rent", "r": "rent"}
 _SOLD_BANNER = re.compile(r"\W*(?:VENDUE?|SOLD|LOU[ÉE]E?|RENTED|LEASED)\s*(?:[-–—:!*)\]|]|$)", re.IGNORECASE)
-_OFFER_IN_LINK = re.compile(r"\b(?:a-vendre|a-louer|for[-_](?:sale|rent|lease))\b")
+_SOLD_NOTE = re.compile(r"\W*(?:vendue?|sold)\s*(?:[-–—:!*),.]|$|(?:le |on |en )?\d)", re.IGNORECASE)
+_OFFER_IN_LINK = re.compile(r"\b(?:a-vendre|a-louer|for[-_](?:sale|rent|lease)|rentals?(?=/))\b")
 _OFFER_IN_TITLE = re.compile("|".join(re.sub("^a ", "[aà] ", phrase) for phrase in OFFERS.meaning))
 
 
@@ -115,6 +116,11 @@ def clues_in_title(text: str) -> Facts:
     return {"suggested": offer} if said and (offer := OFFERS.only(said)) else {}
 
 
+def sold_note(text: str) -> Facts:
+    """A note such as "Vendu le 3 mai". "Vendu sans garantie" is a term of the sale."""
+    return {"status": "sold"} if _SOLD_NOTE.match(text) else {}
+
+
 def clues_in_link(link: str) -> Facts:
     """From a part of a link such as `/condo-a-vendre/` or `/v-house-for-sale/`."""
     found = _OFFER_IN_LINK.search(link)
@@ -124,7 +130,7 @@ def clues_in_link(link: str) -> Facts:
 @lru_cache(1024)
 def _offer_in_link(part: str) -> Facts:
     said = plain(part).removeprefix("v ")
-    return {"suggested": OFFERS.only(said), "type_in_link": type_in_title(said)}
+    return {"suggested": TRANSACTIONS.only(said), "type_in_link": type_in_title(said)}
 
 
 def heading(text: str) -> Facts:
