@@ -137,6 +137,9 @@ class Scope:
             return len(families) == 1 and "/" in self._sentence.gap(item.start)
         if not set(joints) <= set(_JOINTS):
             return False
+        if opener.value == "except" and families == {"word", "place"}:
+            # "Skip downtown and Scarborough"
+            return joints[-1] != "comma"
         if joints[-1] == "or":
             return len(families) == 1 or "place" not in families
         if len(families) > 1:

@@ -122,7 +122,9 @@ class _Measures:
             self.leave_out(quantity)
 
     def rooms(self, quantity: Quantity) -> None:
-        if quantity.high > _MAX_ROOMS:
+        # In a plex for sale, a size is that of one flat.
+        is_plex_for_sale = self.filters.property_types == ("plex",) and self.filters.transaction == "sale"
+        if quantity.high > _MAX_ROOMS or (is_plex_for_sale and quantity.unit != "bedrooms"):
             self.leave_out(quantity)
         else:
             self.bedrooms.append(quantity)
