@@ -40,7 +40,7 @@ def _flatten(node: Json, definitions: Json) -> Json:
 
 def _one_of(kinds: list[Json]) -> Json:
     if len(kinds) > 1 and all(kind.get("type") in _NUMBERS for kind in kinds):
-        return {"type": "number"}
+        return next(kind for kind in kinds if kind["type"] == "number")
     return kinds[0] if len(kinds) == 1 else {"anyOf": kinds}
 
 

@@ -11,9 +11,10 @@ MAX_QUERY_LENGTH = 1000
 Sort = Literal["relevance", "newest", "price_asc", "price_desc", "area_desc"]
 Name = Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
 Names = Annotated[tuple[Name, ...], Meta(max_length=500)]
-Price = Annotated[float, Meta(ge=0, le=1e12)]
+# Whole numbers stay whole, so that a model reads 600000 rather than 600000.0.
+Price = Annotated[int, Meta(ge=0, le=10**12)] | Annotated[float, Meta(ge=0, le=1e12)]
 Rooms = Annotated[int, Meta(ge=0, le=1000)]
-Area = Annotated[float, Meta(ge=0, le=1e9)]
+Area = Annotated[int, Meta(ge=0, le=10**9)] | Annotated[float, Meta(ge=0, le=1e9)]
 Year = Annotated[int, Meta(ge=1000, le=3000)]
 
 
