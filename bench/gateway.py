@@ -75,11 +75,11 @@ def odoo(plan: Plan) -> Iterator[Finding]:
         peer = stack.enter_context(serving([python, "-m", "mcp_server_odoo", *options], variables=variables))
 
         loads = (
-            Load(ours, _calls(session, "odoo_search_read", _ODOO_SEARCHES, "is_company"), connections=4),
+            Load(ours, _calls(session, "odoo_search_read", _ODOO_SEARCHES, "is_company"), connections=1),
             Load(
                 peer,
                 _calls(Session(peer, "/mcp"), "search_records", _ODOO_SEARCHES, "is_company"),
-                connections=4,
+                connections=1,
             ),
         )
         for number in range(len(_ODOO_SEARCHES)):

@@ -20,7 +20,7 @@ _PLACES = [
     for place in load_places()
     if Gazetteer.shipped().locate(Listing(city=place.city, province=place.province)).city == place.city
 ]
-_TYPES = {"house": ("maison", "house"), "condo": ("condo", "condo"), "plex": ("plex", "plex")}
+_TYPES = {"house": ("maison", "house"), "condo": ("condo", "condo")}
 # Each is in many descriptions, and none is a filter.
 _WORDS = (
     ("lumineux", "tranquille", "spacieux", "chaleureux", "ensoleillé", "impeccable", "paisible", "cuisine"),
@@ -48,7 +48,7 @@ class _Writer:
         self._city = random.choices(_PLACES, [place.weight for place in _PLACES])[0].city
         self._type = random.choice(list(_TYPES))
         self._noun = _TYPES[self._type][self._language]
-        self._most = random.randrange(500, 1500, 25)
+        self._most = random.randrange(600, 1500, 25)
 
     def _search(self, french: str, english: str, **filters: Any) -> Search:
         return Search((french, english)[self._language], filters)
@@ -67,7 +67,7 @@ class _Writer:
         )
 
     def narrow_filters(self) -> Search:
-        rooms = self._random.randint(1, 4)
+        rooms = self._random.randint(1, 2) + (self._type == "house")
         return self._in_city(f"{rooms} chambres ou plus", f"{rooms}+ bedroom", bedrooms=rooms)
 
     def price_range(self) -> Search:

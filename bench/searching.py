@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from bench.cache import PEERS, cached, digest, typescript_peer
-from bench.calls import CLASSIC, MODERN, Call, ask, data_of, rpc, search
+from bench.calls import CLASSIC, MODERN, Call, Session, ask, data_of, message, rpc, search
 from bench.figures import Finding, Race
 from bench.kinds import KINDS, Search, documents, searches
 from bench.load import HEADLINE_SIZE, Load, Plan
@@ -80,11 +80,14 @@ def protocol(plan: Plan) -> Iterator[Finding]:
         tools = scratch.folder / "tools.json"
         tools.write_text(json.dumps(ask(ours, rpc("tools/list", {}))["result"]["tools"]))
         with serving([*command, "{port}", tools]) as peer:
+            session = Session(peer, "/mcp")
             # The modern revision has no ping.
             for method, revision in (("tools/list", MODERN), ("tools/list", CLASSIC), ("ping", CLASSIC)):
                 calls = [rpc(method, {}, revision)]
-                plan.measure(Load(peer, calls))  # Node takes some seconds to compile its hot paths.
-                samples = plan.measure(Load(ours, calls), Load(peer, calls))
+                in_session = [session.post(message(method, {}, id)) for id in range(1000)]
+                theirs = Load(peer, calls if revision == MODERN else in_session)
+                plan.measure(theirs)  # Node takes some seconds to compile its hot paths.
+                samples = plan.measure(Load(ours, calls), theirs)
                 yield Race(f"`{method}`, {revision}", "TypeScript SDK", *samples, target=3)
 
 

@@ -1,6 +1,7 @@
 // The official TypeScript SDK at its fastest: the low-level server on bare node:http, with JSON replies.
 // node typescript_sdk.js PORT TOOLS lists the tools in that JSON file.
 
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { NodeStreamableHTTPServerTransport, toNodeHandler } from "@modelcontextprotocol/node";
@@ -19,11 +20,10 @@ function newServer() {
 
 const modern = toNodeHandler(createMcpHandler(newServer, { legacy: "reject", responseMode: "json" }));
 
-async function classic(request, response, body) {
-  const transport = new NodeStreamableHTTPServerTransport({ enableJsonResponse: true });
-  await newServer().connect(transport);
-  await transport.handleRequest(request, response, body);
-}
+// For the older revision, one lasting session costs less than a server for each request.
+const session = new NodeStreamableHTTPServerTransport({ enableJsonResponse: true, sessionIdGenerator: randomUUID });
+await newServer().connect(session);
+const classic = session.handleRequest.bind(session);
 
 createServer((request, response) => {
   const chunks = [];
