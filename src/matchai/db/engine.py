@@ -19,6 +19,14 @@ _MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x6D61_7463
 # A writer waits this long for its turn: another one may be importing a million rows.
 _WAIT_SECONDS = 900
+# The probes notice a machine that vanished while we waited for its answer.
+_POSTGRESQL_OPTIONS = {
+    "connect_timeout": 3,
+    "tcp_user_timeout": 10_000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "client_encoding": "utf8",
+}
 
 
 class DatabaseDownError(UnavailableError):
@@ -30,16 +38,29 @@ class DatabaseDownError(UnavailableError):
 
 
 def open_database(settings: Settings) -> Engine:
+    engine = _engine(settings)
+    _migrate(engine, settings.folder)
+    return engine
+
+
+def reopen_database(settings: Settings) -> Engine:
+    """For a server's worker, which must start even while the database is down, and never hang on it."""
+    engine = _engine(settings)
+    if engine.name == "postgresql":
+        from matchai.db.impatient import ImpatientConnection
+
+        event.listen(engine, "do_connect", lambda _d, _r, _a, options: ImpatientConnection.connect(**options))
+    return engine
+
+
+def _engine(settings: Settings) -> Engine:
     try:
         settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(f"Cannot use the data folder {settings.folder}: {error.strerror}.") from None
     if settings.database_url and not settings.demo:
-        engine = _postgresql(settings.database_url)
-    else:
-        engine = _sqlite(settings.folder / SQLITE_FILE)
-    _migrate(engine, settings.folder)
-    return engine
+        return _postgresql(settings.database_url)
+    return _sqlite(settings.folder / SQLITE_FILE)
 
 
 @contextmanager
@@ -83,7 +104,7 @@ def _postgresql(address: str) -> Engine:
     try:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000, "client_encoding": "utf8"},
+            connect_args=_POSTGRESQL_OPTIONS,
             pool_pre_ping=True,
             hide_parameters=True,
         )

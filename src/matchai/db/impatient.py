@@ -1,0 +1,20 @@
+"""A PostgreSQL connection that gives up on a server which takes a request and never answers."""
+
+from typing import Any
+
+from psycopg import Connection, OperationalError
+from psycopg.pq import TransactionStatus
+
+_ANSWER_SECONDS = 10
+
+
+class ImpatientConnection(Connection[Any]):
+    """libpq has no such limit: a frozen server's kernel still acknowledges every packet."""
+
+    def wait(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            return super().wait(*arguments, **{"timeout": _ANSWER_SECONDS} | options)
+        except OperationalError:
+            if self.pgconn.transaction_status == TransactionStatus.ACTIVE:
+                self.close()
+            raise

@@ -1,0 +1,57 @@
+"""What a worker last read of the store, saved for one that starts while the store is down.
+
+It lasts only as long as the server: one that was stopped may have missed a withdrawal.
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from matchai.listings.model import Professional
+from matchai.listings.store import Version, View
+from matchai.search.index.snapshot import Snapshot
+from matchai.search.inventory import Inventory
+
+
+class _Note(Struct):
+    index: str
+    version: Version
+    retracted: list[int]
+    professionals: list[Professional]
+
+
+class _NotedView(View):
+    """The part of the store that an inventory reads."""
+
+    def __init__(self, note: _Note) -> None:
+        self._note = note
+
+    def version(self) -> Version:
+        return self._note.version
+
+    def retracted_since(self, revision: int) -> list[int]:
+        return self._note.retracted
+
+    def professionals(self) -> list[Professional]:
+        return self._note.professionals
+
+
+def hand_over(index: Snapshot, store: View, folder: Path) -> None:
+    retracted = store.retracted_since(index.manifest.revision)
+    note = _Note(index.name, store.version(), retracted, store.professionals())
+    draft, path = (folder / f"{os.getpid()}.{suffix}" for suffix in ("noting", "note"))
+    with suppress(OSError):  # A full disk must not stop the server.
+        path.unlink(missing_ok=True)
+        draft.write_bytes(msgspec.json.encode(note))
+        draft.replace(path)
+
+
+def take_over(indexes: Path, folder: Path) -> Inventory | None:
+    notes = (msgspec.json.decode(path.read_bytes(), type=_Note) for path in folder.glob("*.note"))
+    latest = max(
+        notes, key=lambda note: (note.version.revision, (indexes / note.index).exists()), default=None
+    )
+    return latest and Inventory.open(Snapshot(indexes / latest.index), _NotedView(latest))
