@@ -46,22 +46,30 @@ def main() -> int:
 
     plan = Plan(sorted(set(options.sizes)), options.seconds, options.rounds)
     findings: list[Finding] = []
-    has_failed = False
-    for name in options.parts or PARTS:
-        try:
-            program("wrk", "apt-get install wrk")
-            for finding in PARTS[name](plan):
-                print(f"{name}: {finding.work}", file=sys.stderr)
-                findings.append(finding)
-        except BenchError as error:
-            print(f"{name}: {error}", file=sys.stderr)
-            is_missing = isinstance(error, MissingError)
-            has_failed |= not is_missing
-            findings.append(Gap(name, str(error) if is_missing else "it failed, with the message above."))
-    print(markdown(findings, plan))
-    if options.write_docs and not has_failed:
+    try:
+        outcomes = [_run(name, plan, findings) for name in options.parts or PARTS]
+    finally:
+        # A long run that is interrupted still shows what it had found.
+        print(markdown(findings, plan))
+    if options.write_docs and all(outcomes):
         write_docs(findings, plan)
-    return int(has_failed)
+    return 0 if all(outcomes) else 1
+
+
+def _run(name: str, plan: Plan, findings: list[Finding]) -> bool:
+    """Adds a part's findings. False when it failed, which a part that cannot run here has not."""
+    try:
+        program("wrk", "apt-get install wrk")
+        for finding in PARTS[name](plan):
+            print(f"{name}: {finding.work}", file=sys.stderr)
+            findings.append(finding)
+    except MissingError as error:
+        findings.append(Gap(name, str(error)))
+    except BenchError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        findings.append(Gap(name, "it failed, with the message above."))
+        return False
+    return True
 
 
 if __name__ == "__main__":

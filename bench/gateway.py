@@ -18,7 +18,7 @@ from tests.support.odoo_tools import server_table
 from tests.support.services import Postgres, running
 
 _FIELDS = ["name", "email", "phone", "city", "country_id", "is_company"]
-# Each finds a full page of Odoo's demo contacts.
+# Searches among Odoo's demo contacts.
 _ODOO_SEARCHES = [
     {
         "model": "res.partner",
@@ -74,14 +74,11 @@ def odoo(plan: Plan) -> Iterator[Finding]:
         options = ["--transport", "streamable-http", "--host", "127.0.0.1", "--port", "{port}"]
         peer = stack.enter_context(serving([python, "-m", "mcp_server_odoo", *options], variables=variables))
 
-        loads = (
-            Load(ours, _calls(session, "odoo_search_read", _ODOO_SEARCHES, "is_company"), connections=1),
-            Load(
-                peer,
-                _calls(Session(peer, "/mcp"), "search_records", _ODOO_SEARCHES, "is_company"),
-                connections=1,
-            ),
-        )
+        sides = ((ours, session, "odoo_search_read"), (peer, Session(peer, "/mcp"), "search_records"))
+        loads = [
+            Load(server, _calls(client, name, _ODOO_SEARCHES, "is_company"), connections=1)
+            for server, client, name in sides
+        ]
         for number in range(len(_ODOO_SEARCHES)):
             pages = (data_of(load.server, load.calls[number]) for load in loads)
             _check_same([(page["total"], [record["id"] for record in page["records"]]) for page in pages])
