@@ -1,6 +1,7 @@
 """Runs the web application in one process or several, on one port."""
 
 import resource
+import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -43,6 +44,8 @@ def serve(settings: Settings, listener: socket.socket, command: list[str]) -> No
     with suppress(ValueError, OSError):
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    # uvicorn raises the signal again once it has stopped, which would skip our clean-up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with TemporaryDirectory(prefix="matchai-") as scratch, suppress(KeyboardInterrupt):
         config = uvicorn.Config(
             partial(create_app, settings, command, Path(scratch)),

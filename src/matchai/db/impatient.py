@@ -12,8 +12,9 @@ class ImpatientConnection(Connection[Any]):
     """libpq has no such limit: a frozen server's kernel still acknowledges every packet."""
 
     def wait(self, *arguments: Any, **options: Any) -> Any:
+        options.setdefault("timeout", _ANSWER_SECONDS)
         try:
-            return super().wait(*arguments, **{"timeout": _ANSWER_SECONDS} | options)
+            return super().wait(*arguments, **options)
         except OperationalError:
             if self.pgconn.transaction_status == TransactionStatus.ACTIVE:
                 self.close()

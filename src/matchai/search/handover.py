@@ -50,8 +50,8 @@ def hand_over(index: Snapshot, store: View, folder: Path) -> None:
 
 
 def take_over(indexes: Path, folder: Path) -> Inventory | None:
-    notes = (msgspec.json.decode(path.read_bytes(), type=_Note) for path in folder.glob("*.note"))
-    latest = max(
-        notes, key=lambda note: (note.version.revision, (indexes / note.index).exists()), default=None
-    )
-    return latest and Inventory.open(Snapshot(indexes / latest.index), _NotedView(latest))
+    notes = [msgspec.json.decode(path.read_bytes(), type=_Note) for path in folder.glob("*.note")]
+    if not notes:
+        return None
+    latest = max(notes, key=lambda note: (note.version.revision, (indexes / note.index).exists()))
+    return Inventory.open(Snapshot(indexes / latest.index), _NotedView(latest))
