@@ -1,0 +1,1 @@
+"""Puts two replicas through faults, crowds and malformed requests, on loopback only."""
