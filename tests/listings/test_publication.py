@@ -22,6 +22,9 @@ def shown(description, **fields):
         "+1 514 555-0101",
         "1-800-555-0101",
         "555-0101",
+        "514—555—0101",
+        "514_555_0101",
+        "514\u200b555\u200b0101",
         "+33 1 99 00 01 01",
         "jean.exemple+maison@example.com",
         "jean (at) example.com",
@@ -37,6 +40,7 @@ def test_contact_details_are_masked(contact):
         "Prix : 1 250 000 $, revenus 105 000 $",
         "De 900-1200 pi², loyers 875-1025 $",
         "Rénové 2019-2021, libre le 2027-07-01",
+        "Loyer 875-1250 par mois, revenus 245 000 2023, évaluation 425 300 2024",
         "Centris 12345678, lot 1 234 567",
         "3 + 1 chambres @ 2 pas du métro",
     ],
@@ -56,6 +60,14 @@ def test_other_numbers_stay(text):
         ),
         ("88 rue Saint-Denis", "Sur la rue St-Denis!", "Sur la •••!"),
         ("310, 12e Avenue", "Situé sur la 12e avenue", "Situé sur ••• avenue"),
+        (
+            "45 5e Avenue",
+            "Sur la 5ème Avenue, au 45 : grand 5 pièces",
+            "Sur ••• Avenue, au ••• : grand 5 pièces",
+        ),
+        ("1 Main St", "Main floor laundry, on Main Street", "Main floor laundry, on ••• Street"),
+        ("250 chemin du Lac, Magog", "Bord du lac à Magog, chemin du Lac", "Bord du lac à Magog, •••"),
+        ("9 rue Érable", "E\u0301rable, 45.54321, voir tour.example.com/9rue", "•••, voir •••"),
         (None, "Visitez le 77, chemin du Lac-Vert ou 9 Maple Road", "Visitez ••• ou •••"),
     ],
 )
@@ -72,3 +84,13 @@ def test_only_web_addresses_become_links():
     )
     listing = public_listing(Listing(photos=photos, source_url="data:text/html,x"))
     assert (listing.photos, listing.source_url) == (("https://example.com/a%20%22b%22.jpg",), None)
+
+
+def test_links_that_spell_out_something_private_are_dropped():
+    photos = ("https://example.com/12-elm-st/1.jpg", "https://example.com/film/1.jpg")
+    assert public_listing(Listing(address="12 Elm St", hide_address=True, photos=photos)).photos == photos[1:]
+    assert (
+        public_listing(Listing(source_url="https://example.com/tel-418-555-0114/5263994077")).source_url
+        is None
+    )
+    assert public_listing(Listing(source_url="https://example.com/beau-logement/5263994077")).source_url

@@ -91,7 +91,15 @@ RECORDS = [
         }
         for id, status in (("4", "draft"), ("5", "sold"), ("6", "withdrawn"))
     ),
-    HOME | {"id": "7", "price": 487_651, "title": "zzlatewithdrawal", "professionals": ["paged"]},
+    HOME
+    | {
+        "id": "7",
+        "price": 487_651,
+        "title": "zzlate",
+        "neighbourhood": "Zzlatewood",
+        "photos": ["https://zzlate.example.com/1.jpg"],
+        "professionals": ["paged"],
+    },
 ]
 PRIVATE = re.compile(r"zz[a-zé]{4}|555\W{0,2}019\d|98761|9Z9|45\.5432|73\.7398|487\W?651", re.I)
 
@@ -198,6 +206,10 @@ def test_a_hidden_street_cannot_be_found_by_asking_for_it(server):
         assert "listingIds" not in found["interpreted"]["filters"]
     assert server.search(latitude=45.543219, longitude=-73.739876, radiusKm=0.1)["total"] == 0
     assert server.search(latitude=45.543219, longitude=-73.739876, radiusKm=2)["total"] == 1
+
+
+def test_a_withdrawn_listings_place_is_forgotten(server):
+    assert "Zzlatewood" not in json.dumps(server.search(places=["Zzlatewod"]))
 
 
 def test_a_broker_with_no_public_listing_or_profile_cannot_be_told_from_nobody(server):

@@ -271,3 +271,31 @@ def test_ten_results_stay_under_4000_characters_however_wordy_the_listings(site)
     text = site.run("search", "maison de ville à Montréal 3 chambres moins de 2 M$").stdout
     assert text.count("\n- ") == 10
     assert len(text) < 4000
+
+
+@pytest.mark.parametrize(
+    ("query", "arguments", "filters"),
+    [
+        ("4½ Laval", {"bedroomsMin": 3}, {"places": ["Laval"], "bedroomsMin": 3}),
+        ("condo pas à Laval", {"places": ["laval"]}, {"propertyTypes": ["condo"], "places": ["Laval"]}),
+        ("avec piscine", {"excludeFeatures": ["pool"] * 9000}, {"excludeFeatures": ["pool"]}),
+    ],
+)
+def test_what_the_text_says_against_an_argument_gives_way(server, query, arguments, filters):
+    assert server.search(query, **arguments)["interpreted"]["filters"] == filters
+
+
+def test_an_exclusion_that_cannot_be_applied_is_refused(server):
+    result = server.call("search_listings", excludePlaces=["Lavall"])
+    assert result["isError"]
+    assert "Did you mean Laval" in result["content"][0]["text"]
+
+
+def test_a_listing_without_coordinates_is_in_a_circle_that_holds_its_whole_town(server):
+    assert "unpriced" in ids(server.search(near="Montréal", radiusKm=50))
+    tight = server.search(near="Brossard", radiusKm=1, language="en")
+    assert (tight["total"], notes(tight)) == (
+        0,
+        "1 listing left out for lack of a known value: exact position.",
+    )
+    assert notes(server.search(near="Vancouver", radiusKm=1)) == ""

@@ -102,7 +102,7 @@ def test_a_foreign_listing_lands_in_no_canadian_namesake(clue):
 
 
 def test_only_a_small_place_lends_its_centre():
-    assert PLACES.locate(Listing(city="Montréal")).latitude is None
+    assert PLACES.locate(Listing(city="Montréal")).spread_km == 15
     assert PLACES.locate(Listing(postal_code="J0R 1R3")).latitude is None
     assert PLACES.locate(Listing(postal_code="H2J 1A1")).latitude == pytest.approx(45.53, abs=0.005)
     assert PLACES.locate(Listing(city="Sutton", province="QC")).latitude == pytest.approx(45.1, abs=0.02)

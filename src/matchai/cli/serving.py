@@ -112,6 +112,8 @@ def _open(config: Path | None, data: str | None, demo: bool | None) -> tuple["Se
     from matchai.settings.loading import load_settings
 
     settings = load_settings(config, data=data, demo=demo)
+    if not (settings.folder.exists() or settings.demo or settings.database_url):
+        typer.echo(f"Nothing was imported in {settings.folder.resolve()}. Is --data right?", err=True)
     engine = open_store(settings)
     ensure_snapshot(engine, settings.folder, verify=True)
     return settings, Live(settings, engine)

@@ -17,10 +17,16 @@ ZONES = {
     "YT": "America/Whitehorse",
     "NT": "America/Edmonton",
 }
+_PROVINCES_BY_LETTER = {
+    "A": "NL", "B": "NS", "C": "PE", "E": "NB", "R": "MB",
+    "S": "SK", "T": "AB", "V": "BC", "X": "NT", "Y": "YT",
+}  # fmt: skip
 
 
-def zone_of(province: str | None) -> ZoneInfo:
-    return ZoneInfo(ZONES.get(province or "", EASTERN))
+def zone_of(province: str | None, postal_code: str | None = None) -> ZoneInfo:
+    """A postal code's first letter stands in for a province that is missing or spelt out."""
+    by_code = _PROVINCES_BY_LETTER.get((postal_code or "")[:1].upper(), "")
+    return ZoneInfo(ZONES.get(province or "") or ZONES.get(by_code, EASTERN))
 
 
 def local_time(moment: datetime, province: str | None) -> datetime:

@@ -223,7 +223,7 @@ class Edit(View):
 
 def _searchable(listing: Listing) -> dict[str, object]:
     return {
-        "mls_handle": naming.handle_of(listing.mls_number or "") or None,
+        "mls_handle": naming.mls_handle(listing.mls_number),
         "status": listing.status,
         "updated": int(listing.updated_at.timestamp()) if listing.updated_at else 0,
     }

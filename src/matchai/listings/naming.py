@@ -6,16 +6,24 @@ from hashlib import blake2b
 from urllib.parse import unquote
 
 from matchai.listings.model import Listing, Record
+from matchai.listings.streets import is_named_in, read_street
 from matchai.listings.text import words
 
 _PLAIN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,47}")
 _NOT_IN_HANDLE = re.compile(r"[^a-z0-9]+")
+_MLS_NUMBER = re.compile(r"^(?:mls|centris)?(?:no)?(?!0+$)([a-z]{0,3}[0-9]{5,}[a-z]?)$")
 _SLUG = re.compile(r"[a-z0-9-]{1,160}")
 
 
 def handle_of(id: str) -> str:
     """An id or MLS number as it is compared. It is unique per record and ends the record's slug."""
     return id if id.isdigit() and id.isascii() else _NOT_IN_HANDLE.sub("", id.lower())
+
+
+def mls_handle(number: str | None) -> str | None:
+    """None for what is no listing number, such as "N/A", "Exclusivité" or "000000"."""
+    found = _MLS_NUMBER.search(handle_of(number)) if number else None
+    return found[1] if found else None
 
 
 def handle_in(slug: str) -> str:
@@ -31,6 +39,9 @@ def slug_in(url: str, section: str) -> str | None:
 def preferred_id(record: Record) -> str:
     """The source's own id, when it can stand in a URL."""
     wanted = record.public_id or record.id or ""
+    hidden = record.address if isinstance(record, Listing) and record.hide_address else None
+    if hidden and is_named_in(wanted, read_street(hidden)):
+        return fallback_id(record)
     return wanted if _PLAIN_ID.fullmatch(wanted) else fallback_id(record)
 
 

@@ -6,22 +6,12 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from matchai.listings.model import Attribution, Bilingual, Listing, Professional, Text
-from matchai.listings.streets import MASK, Street, read_street, without_address
-from matchai.listings.text import fold
+from matchai.listings.contacts import without_contacts
+from matchai.listings.model import Attribution, Bilingual, Listing, Professional, Text, versions
+from matchai.listings.streets import MASK, Street, is_named_in, read_street, without_address
+from matchai.listings.text import words
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_GAP = r"[\s.\-–‑/]{0,3}"
-_DIGITS_IN_A_ROW = re.compile(r"[0-9][0-9][0-9][\s.)\-–‑/]{0,4}[0-9][0-9]")
-_PHONE = re.compile(
-    rf"(?<!\d)(?:(?:\+?1{_GAP})?\(?[2-9]\d\d\)?{_GAP}\d\d\d{_GAP}\d\d[ .-]?\d\d"
-    # A local number, which a range of prices or areas ("900-1200 pi²") must not be taken for.
-    r"|(?<![$\d-])[2-9]\d\d(?<!00)(?<!50)[-.]\d{4}(?! ?(?:\$|pi|pc|sq|sf|ft))"
-    r"|\+\d(?:[ .-]?\d){8,13})(?!\d)"
-)
-_EMAIL = re.compile(
-    r"[\w.+-]{1,64} ?(?:@|[(\[](?:at|arobase)[)\]]) ?[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d]{2,}", re.I
-)
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200c\u202a-\u202e\u2060-\u2069\ufeff]")
 _WEB_ADDRESS = re.compile(r"https?://[A-Za-z0-9.-]+(?::\d{1,5})?(?=[/?]|\Z)")
 _UNSAFE_IN_URL = re.compile(r"[\x00-\x20\x7f\"<>\\`]")
 # About a kilometre: enough to search by area, too coarse to find the door.
@@ -32,23 +22,29 @@ def public_listing(listing: Listing) -> Listing | None:
     """The listing as anyone may see it, or None when it is not published."""
     if listing.status != "published":
         return None
+    title = _each(listing.title, _clean)
+    number = listing.mls_number
+    # Files write 0, 0 for "unknown".
+    has_point = listing.latitude and listing.longitude
     shown = replace(
         listing,
-        title=_each(listing.title, _without_contacts),
-        description=_each(listing.description, _without_contacts),
-        address=listing.address and _without_contacts(listing.address),
-        city=_plain(listing.city),
-        neighbourhood=_plain(listing.neighbourhood),
-        region=_plain(listing.region),
-        province=_plain(listing.province),
+        title=title,
+        description=_each(listing.description, _clean),
+        mls_number=number if not number or number.isalnum() else _clean(number),
+        address=listing.address and _clean(listing.address),
+        city=listing.city and _clean(listing.city),
+        neighbourhood=listing.neighbourhood and _clean(listing.neighbourhood),
+        region=listing.region and _clean(listing.region),
+        province=listing.province and _clean(listing.province),
+        postal_code=listing.postal_code and _clean(listing.postal_code),
+        latitude=listing.latitude if has_point else None,
+        longitude=listing.longitude if has_point else None,
         photos=tuple(filter(None, map(_photo, listing.photos))),
-        source_url=_link(listing.source_url),
+        source_url=listing.source_url and _source_link(listing.source_url, title),
         source_status=None,
     )
     if credit := listing.attribution:
-        shown.attribution = Attribution(
-            text=_each(credit.text, _without_contacts) or "", url=_link(credit.url)
-        )
+        shown.attribution = Attribution(text=_each(credit.text, _clean) or "", url=_link(credit.url))
     if listing.hide_address:
         _hide_address(shown, read_street(listing.address or ""))
     return shown
@@ -57,9 +53,9 @@ def public_listing(listing: Listing) -> Listing | None:
 def public_professional(professional: Professional) -> Professional:
     """The broker as anyone may see them. With nothing published, only what a listing must name."""
     named = Professional(
-        name=_without_contacts(professional.name),
-        title=_each(professional.title, _without_contacts),
-        agency=professional.agency and _without_contacts(professional.agency),
+        name=_clean(professional.name),
+        title=_each(professional.title, _clean),
+        agency=professional.agency and _clean(professional.agency),
         public_id=professional.public_id,
         fictional=professional.fictional,
     )
@@ -70,10 +66,10 @@ def public_professional(professional: Professional) -> Professional:
         named,
         published=professional.published,
         slug=professional.slug,
-        licence=_plain(professional.licence),
-        languages=professional.languages,
-        places=professional.places,
-        bio=_each(professional.bio, _without_contacts),
+        licence=professional.licence and _clean(professional.licence),
+        languages=tuple(map(_clean, professional.languages)),
+        places=tuple(map(_clean, professional.places)),
+        bio=_each(professional.bio, _clean),
         photo=professional.photo and _photo(professional.photo),
         domain=(professional.domain or "").lower() or None if "site" in professional.published else None,
         phone=_plain(professional.phone) if has_card else None,
@@ -87,24 +83,24 @@ def origin_of(url: str) -> str | None:
 
 
 def _hide_address(listing: Listing, street: Street) -> None:
-    def scrub(text: str) -> str:
-        return without_address(text, street)
+    town = {word for name in (listing.city, listing.neighbourhood) for word in words(name or "")}
 
-    def names_street(url: str) -> bool:
-        path = fold(unquote(_WEB_ADDRESS.sub("", url)))
-        return any(name in path for name in street.names if len(name) > 3)
+    def scrub(text: str) -> str:
+        return without_address(text, street, town)
 
     listing.address = None
     listing.title = _each(listing.title, scrub)
     listing.description = _each(listing.description, scrub)
+    listing.city = listing.city and scrub(listing.city)
+    listing.neighbourhood = listing.neighbourhood and scrub(listing.neighbourhood)
     listing.postal_code = listing.postal_code and listing.postal_code.strip()[:3]
     listing.latitude = listing.latitude and round(listing.latitude, _HIDDEN_POINT_DIGITS)
     listing.longitude = listing.longitude and round(listing.longitude, _HIDDEN_POINT_DIGITS)
-    listing.photos = tuple(photo for photo in listing.photos if not names_street(photo))
+    listing.photos = tuple(photo for photo in listing.photos if not is_named_in(unquote(photo), street))
     # A portal's link spells out the address.
     listing.source_url = None
-    if listing.attribution and listing.attribution.url:
-        listing.attribution.url = origin_of(listing.attribution.url)
+    if credit := listing.attribution:
+        credit.text, credit.url = _each(credit.text, scrub) or "", credit.url and origin_of(credit.url)
 
 
 def _each(text: Text | None, change: Callable[[str], str]) -> Text | None:
@@ -113,15 +109,19 @@ def _each(text: Text | None, change: Callable[[str], str]) -> Text | None:
     return text and change(text)
 
 
+def _clean(text: str) -> str:
+    return without_contacts(text if text.isprintable() else _CONTROL.sub("", text))
+
+
 def _plain(text: str | None) -> str | None:
-    return text if not text or text.isprintable() else _CONTROL.sub("", text)
+    return text and _CONTROL.sub("", text)
 
 
-def _without_contacts(text: str) -> str:
-    text = _plain(text) or ""
-    if "@" in text or "at)" in text or "at]" in text or "arobase" in text:
-        text = _EMAIL.sub(MASK, text)
-    return _PHONE.sub(MASK, text) if _DIGITS_IN_A_ROW.search(text) or "+" in text else text
+def _source_link(url: str | None, title: Text | None) -> str | None:
+    """Portals spell the title out in a link, with any phone number or e-mail that it held."""
+    slug = unquote(url or "").rstrip("/").rpartition("/")[0]
+    has_contact = without_contacts(slug) != slug or any(MASK in version for version in versions(title))
+    return None if has_contact else _link(url)
 
 
 def _link(url: str | None) -> str | None:

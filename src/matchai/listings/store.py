@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import groupby
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -10,8 +11,9 @@ from sqlalchemy import ColumnElement, Connection, Engine, Select, func, select
 
 from matchai.db import tables
 from matchai.db.engine import transaction
+from matchai.listings.copies import are_copies
 from matchai.listings.model import Listing, Professional, Shape, Status
-from matchai.listings.naming import handle_in, handle_of, slug_in
+from matchai.listings.naming import handle_in, handle_of, mls_handle, slug_in
 
 decode_listing = msgspec.json.Decoder(Listing).decode
 decode_professional = msgspec.json.Decoder(Professional).decode
@@ -72,13 +74,19 @@ class View:
         slug = slug_in(reference, "listings")
         handle = handle_in(slug) if slug else handle_of(reference)
         found = self._matching(_listing.handle == handle)
-        if found and not found[0].mls_number:
-            return found
-        if not found:
-            return self._matching(_listing.mls_handle == handle)
-        copies = self._matching(_listing.mls_handle == handle_of(found[0].mls_number or ""))
-        # Boards in different provinces reuse each other's numbers.
-        return [copy for copy in copies if len({copy.province, found[0].province} - {None}) < 2]
+        # "AB-1" and "ab1" have one handle, and only the first stored has it.
+        if found and not slug and reference != found[0].public_id:
+            found = self._matching(_listing.id == reference)[:1] or found
+        number = mls_handle(found[0].mls_number if found else reference)
+        same_number = self._matching(_listing.mls_handle == number) if number else []
+        return [*found, *(one for one in same_number if not found or are_copies(one, found[0]))]
+
+    def same_numbers(self) -> Iterator[list[tuple[int, Listing]]]:
+        """The listings, with their row numbers, of each MLS number that several have."""
+        repeated = select(_listing.mls_handle).group_by(_listing.mls_handle).having(func.count() > 1)
+        query = self._where().where(_listing.mls_handle.in_(repeated))
+        numbered = self._numbered(query.order_by(_listing.mls_handle, _listing.number))
+        return (list(group) for _, group in groupby(numbered, lambda one: mls_handle(one[1].mls_number)))
 
     def statuses(self, source: str) -> dict[str, Status]:
         """The status of each of a source's listings, by the source's own id."""

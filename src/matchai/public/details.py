@@ -179,6 +179,10 @@ def facts_of(detail: ListingDetail, language: Language) -> list[tuple[str, str]]
     def labels(features: tuple[Feature, ...]) -> str:
         return ", ".join(say(FEATURE_LABELS[feature], language) for feature in features)
 
+    is_rent = detail.transaction == "rent"
+    per_area = (
+        ("Loyer mensuel au pi²", "Monthly rent per sq ft") if is_rent else ("Prix au pi²", "Price per sq ft")
+    )
     facts: list[tuple[Pair, object]] = [
         (("Année de construction", "Year built"), detail.year_built),
         (("Salles d’eau", "Powder rooms"), detail.powder_rooms),
@@ -186,7 +190,7 @@ def facts_of(detail: ListingDetail, language: Language) -> list[tuple[str, str]]
         (("Logements", "Units"), detail.units),
         (("Caractéristiques", "Features"), labels(detail.features)),
         (("Non offert", "Not offered"), labels(detail.absent_features)),
-        (("Prix au pi²", "Price per sq ft"), money(detail.price_per_sqft)),
+        (per_area, money(detail.price_per_sqft)),
         (("Médiane locale au pi²", "Local median per sq ft"), money(detail.local_median_price_per_sqft)),
         (("Frais mensuels", "Monthly fees"), money(detail.monthly_fees)),
         (("Taxes annuelles", "Yearly taxes"), money(detail.yearly_taxes)),

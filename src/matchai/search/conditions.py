@@ -11,9 +11,9 @@ from msgspec import Struct
 from matchai.listings.model import Professional
 from matchai.search.index import bits
 from matchai.search.index.bits import Bits
-from matchai.search.index.snapshot import RangeName, Snapshot
+from matchai.search.index.snapshot import Snapshot
 from matchai.search.inventory import Inventory
-from matchai.search.query import Filters
+from matchai.search.query import Filters, RangeName
 
 
 class Condition(Struct, gc=False):

@@ -49,7 +49,8 @@ class Directory:
     def _spelt_like(self, word: str) -> set[str]:
         typos = 0 if len(word) < 4 else 1 if len(word) < 8 else 2
         close = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=typos, limit=None)
-        return set().union(*(self._handles_by_word[spelling] for spelling, _, _ in close))
+        begun = [other for other in self._words if other.startswith(word)] if len(word) > 2 else []
+        return set().union(*(self._handles_by_word[one] for one in (*begun, *(found[0] for found in close))))
 
     @staticmethod
     def _having_all(groups: Iterable[set[str]]) -> set[str]:

@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.structs import astuple, replace
 
+from matchai.errors import ToolError
 from matchai.listings.model import Language, in_language
-from matchai.listings.wording import say
+from matchai.listings.wording import inert, say
 from matchai.search.cursors import Position, read_cursor, write_cursor
 from matchai.search.inventory import Inventory
 from matchai.search.matching import Match
+from matchai.search.merging import merged
 from matchai.search.notes import notes_on
 from matchai.search.query import MAX_QUERY_LENGTH, Filters, Reading
 from matchai.search.ranking import ranked
@@ -17,8 +18,6 @@ from matchai.search.suggestions import Suggestion, suggest
 from matchai.search.summary import Summary, summarise
 from matchai.search.terms import terms_of
 
-_FILTER_NAMES = Filters.__struct_fields__
-_NO_FILTERS = astuple(Filters())
 # How far from its old rank a cursor looks for its last listing, after the data has changed.
 _DRIFT = 500
 
@@ -60,7 +59,9 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
     )
     language = search.language or reading.language or site_language
     notes = [in_language(note, language) or "" for note in reading.notes]
-    filters = _merged(reading.filters, search)
+    filters = merged(reading.filters, search)
+    if filters.exclude_places:
+        notes += _drop_unknown_exclusions(inventory, filters, search, language)
     if reading.address:
         notes += _find_address(inventory, reading, filters, language)
 
@@ -81,24 +82,27 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
         offset=start,
         rows=rows,
         next_cursor=next_cursor,
-        summary=summarise(inventory.index, match.rows) if search.summary else None,
+        summary=summarise(inventory, match.rows) if search.summary else None,
         suggestions=[] if match.total else suggest(match, language),
     )
 
 
-def _merged(read: Filters, search: Search) -> Filters:
-    """Arguments win over the text."""
-    values = astuple(search)[: len(_FILTER_NAMES)]
-    if values == _NO_FILTERS:
-        return read
-    given = {
-        name: value for name, value in zip(_FILTER_NAMES, values, strict=True) if value not in (None, ())
-    }
-    if search.near:
-        read = replace(read, latitude=None, longitude=None)
-    elif search.latitude is not None:
-        read = replace(read, near=None)
-    return replace(read, **given)
+def _drop_unknown_exclusions(
+    inventory: Inventory, filters: Filters, search: Search, language: Language
+) -> list[str]:
+    """As an argument, one is an error: the results would hold what the person refused."""
+    gazetteer = inventory.gazetteer
+    unknown = [name for name in filters.exclude_places if not gazetteer.find(name)]
+    if unknown and search.exclude_places:
+        similar = ", ".join(map(gazetteer.label, gazetteer.similar(unknown[0])))
+        advice = f"Did you mean {similar}?" if similar else "Check its spelling, or leave it out."
+        raise ToolError(f"Unknown place in `excludePlaces`: {inert(unknown[0])}. {advice}")
+    filters.exclude_places = tuple(name for name in filters.exclude_places if name not in unknown)
+    notes = (
+        (f"Lieu inconnu, donc non exclu : « {name} ».", f'Unknown place, so not excluded: "{name}".')
+        for name in unknown
+    )
+    return [say(note, language) for note in notes]
 
 
 def _find_address(inventory: Inventory, reading: Reading, filters: Filters, language: Language) -> list[str]:

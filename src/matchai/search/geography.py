@@ -1,24 +1,16 @@
 """The filters about where a listing is: in a place, out of one, or around a point."""
 
-import numpy as np
-
 from matchai.errors import ToolError
 from matchai.listings.wording import Pair, number
 from matchai.search.conditions import Condition
 from matchai.search.index.bits import Bits
-from matchai.search.index.points import Point
 from matchai.search.inventory import Inventory
-from matchai.search.places import Place
+from matchai.search.places import Place, Role
+from matchai.search.places.place import Point
 from matchai.search.query import Filters
 
 _DEFAULT_RADIUS_KM = 5
-# A listing placed only by its town's centre is too rough for a smaller circle.
-_ROUGH_POINT_KM = 5
-_MOST_UNKNOWN_NOTES = 5
-_ROUGH_POINTS: Pair = (
-    "Les inscriptions sans coordonnées sont situées au centre de leur secteur.",
-    "Listings without coordinates are placed at the centre of their area.",
-)
+_MOST_NAME_NOTES = 5
 
 
 class Geography:
@@ -31,33 +23,47 @@ class Geography:
         self._gazetteer, self._index = inventory.gazetteer, inventory.index
         self.conditions: list[Condition] = []
         self.notes: list[Pair] = []
+        found = self._resolve(filters) if filters.places or filters.near or filters.exclude_places else {}
         if filters.places:
-            filters.places, places = self._resolve(filters.places)
-            self.conditions.append(Condition("place", self._in(places), self._index.sets.if_any("unplaced")))
+            inside = self._in(found["in"])
+            self.conditions.append(Condition("place", inside, self._index.sets.if_any("unplaced")))
         if filters.exclude_places:
-            filters.exclude_places, places = self._resolve(filters.exclude_places)
-            self.conditions.append(Condition("excluded place", ~self._in(places)))
+            self.conditions.append(Condition("excluded place", ~self._in(found["not"])))
         if filters.latitude is not None or filters.longitude is not None:
             self.conditions.append(self._around(_point_of(filters), filters.radius_km))
         elif filters.near:
-            (filters.near,), places = self._resolve((filters.near,))
-            self.conditions.append(self._near(places, filters.radius_km))
+            self.conditions.append(self._near(found["near"], filters.radius_km))
         elif filters.radius_km:
             raise ToolError("`radiusKm` needs a centre: add `near`, or `latitude` and `longitude`.")
 
-    def _resolve(self, names: tuple[str, ...]) -> tuple[tuple[str, ...], list[Place]]:
-        """The official names, and their places. An unknown name stays, and matches nothing."""
-        labels: dict[str, None] = {}
-        places = []
-        for name in names:
-            if choice := self._gazetteer.find(name):
-                places.append(choice.place)
-                labels[self._gazetteer.label(choice.place)] = None
-            else:
-                labels[name] = None
-                if len(self.notes) < _MOST_UNKNOWN_NOTES:
-                    self.notes.append(self._unknown(name))
-        return tuple(labels), places
+    def _resolve(self, filters: Filters) -> dict[Role, list[Place]]:
+        """Gives the filters their official names. An unknown name stays, and matches nothing."""
+        gazetteer = self._gazetteer
+        given: list[tuple[Role, str]] = [("in", name) for name in filters.places]
+        if filters.near:
+            given.append(("near", filters.near))
+        if filters.exclude_places:
+            given += [("not", name) for name in filters.exclude_places]
+        known = [(role, name) for role, name in given if gazetteer.bearers(name)]
+        choices = gazetteer.choose([(role, gazetteer.bearers(name)) for role, name in known])
+        chosen: dict[tuple[Role, Place], None] = {}
+        for (role, name), choice in zip(known, choices, strict=True):
+            chosen[role, choice.place] = None
+            if choice.alternatives and len(self.notes) < _MOST_NAME_NOTES:
+                self.notes.append(gazetteer.namesakes_note(name, choice))
+        places: dict[Role, list[Place]] = {"in": [], "near": [], "not": []}
+        labels: dict[Role, tuple[str, ...]] = {"in": (), "near": (), "not": ()}
+        for (role, place), label in zip(chosen, gazetteer.labels(tuple(chosen)), strict=True):
+            places[role].append(place)
+            labels[role] += (label,)
+        if len(known) < len(given):
+            unknown = [(role, name) for role, name in dict.fromkeys(given) if not gazetteer.bearers(name)]
+            self.notes += [self._unknown(name) for _, name in unknown[:_MOST_NAME_NOTES]]
+            for role, name in unknown:
+                labels[role] += (name,)
+        filters.places, filters.exclude_places = labels["in"], labels["not"]
+        filters.near = labels["near"][0] if filters.near else None
+        return places
 
     def _unknown(self, name: str) -> Pair:
         french, english = f"Lieu inconnu : « {name} ».", f'Unknown place: "{name}".'
@@ -93,14 +99,7 @@ class Geography:
         return condition
 
     def _within(self, centre: Point, radius_km: float) -> Condition:
-        inside = self._index.points.within(centre, radius_km)
-        pointless, rough = self._index.sets.if_any("point:none"), self._index.sets.if_any("point:rough")
-        if rough is None or not np.count_nonzero(rough := inside & rough):
-            return Condition("position", inside, pointless)
-        if radius_km < _ROUGH_POINT_KM:
-            return Condition("position", inside ^ rough, rough if pointless is None else rough | pointless)
-        self.notes.append(_ROUGH_POINTS)
-        return Condition("position", inside, pointless)
+        return Condition("position", *self._index.points.within(centre, radius_km))
 
 
 def _point_of(filters: Filters) -> Point:

@@ -1,12 +1,12 @@
 """What is public at one moment: an index, less the listings withdrawn since, and the brokers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from matchai.listings.model import Listing, Professional
-from matchai.listings.naming import handle_in, handle_of
+from matchai.listings.naming import handle_in, handle_of, mls_handle
 from matchai.listings.publication import origin_of
 from matchai.listings.store import Version, View
 from matchai.listings.streets import read_street
@@ -28,38 +28,46 @@ class Inventory:
     visible: Bits
     # Where the photos of listings and brokers are hosted.
     photo_origins: tuple[str, ...]
+    # How many places have listings. When a withdrawal empties one, its name must be forgotten.
+    place_count: int
 
     @classmethod
-    def open(cls, index: Snapshot, store: View) -> Self:
-        gazetteer = Gazetteer.shipped().with_inventory(dict(index.manifest.places))
-        nothing_yet = cls(
-            Version(-1, "", -1), index, gazetteer, Parser(gazetteer), Directory(()), index.sets.empty, ()
-        )
-        return nothing_yet.updated(store)
+    def open(cls, index: Snapshot, store: View, before: Self | None = None) -> Self:
+        """The index with the store's latest withdrawals and brokers. It reuses what has not changed."""
+        version, retracted = store.version(), store.retracted_since(index.manifest.revision)
+        visible = bits.from_rows(np.flatnonzero(~np.isin(index.numbers, retracted)), index.width)
 
-    def updated(self, store: View) -> Self:
-        """The same index, with the store's latest withdrawals and brokers."""
-        version, index, directory = store.version(), self.index, self.directory
-        if version.professionals_revision != self.version.professionals_revision:
+        def is_shown(name: str) -> bool:
+            return index.sets.size(name) > len(retracted) or bool(
+                np.count_nonzero(index.sets[name] & visible)
+            )
+
+        places = {
+            place: n
+            for place, n in index.manifest.places
+            if n > len(retracted) or is_shown(f"place:{place.key}")
+        }
+        if before and before.index is index and before.place_count == len(places):
+            gazetteer, parser = before.gazetteer, before.parser
+        else:
+            gazetteer = Gazetteer.shipped().with_inventory(places)
+            parser = Parser(gazetteer)
+        if before and before.version.professionals_revision == version.professionals_revision:
+            directory = before.directory
+        else:
             directory = Directory(store.professionals())
-        retracted = np.isin(index.numbers, store.retracted_since(index.manifest.revision))
-        portraits = (origin_of(one.photo) for one in directory.profiles if one.photo)
-        return replace(
-            self,
-            version=version,
-            directory=directory,
-            visible=bits.from_rows(np.flatnonzero(~retracted), index.width),
-            photo_origins=tuple(sorted({*index.manifest.photo_origins, *filter(None, portraits)})),
-        )
+        origins = {origin for origin in index.manifest.photo_origins if is_shown(f"photos:{origin}")}
+        origins.update(filter(None, (origin_of(one.photo) for one in directory.profiles if one.photo)))
+        return cls(version, index, gazetteer, parser, directory, visible, tuple(sorted(origins)), len(places))
 
     @property
     def size(self) -> int:
         return bits.count(self.visible)
 
     def rows_with_id(self, id: str) -> list[int]:
-        """By our id, or else by MLS or Centris number."""
-        handle = handle_of(id)
-        return self._visible_rows(f"id:{handle}") or self._visible_rows(f"mls:{handle}")
+        """By our id, or else by MLS or Centris number, or by its link on the source's own site."""
+        keys = (f"id:{handle_of(id)}", f"mls:{mls_handle(id)}", f"url:{id}")
+        return next(filter(None, map(self._visible_rows, keys)), [])
 
     def row_at(self, slug: str) -> int | None:
         return next(iter(self._visible_rows(f"id:{handle_in(slug)}")), None)

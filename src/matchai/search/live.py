@@ -91,7 +91,7 @@ class Live:
                 self._show(Inventory.open(index, store), store)
             elif version != self.current.version:
                 # Withdrawals and unpublished details cannot wait for a new index.
-                self._show(self.current.updated(store), store)
+                self._show(Inventory.open(self.current.index, store, self.current), store)
         if self.current.index.name != wanted.name:
             self._start_build()
 

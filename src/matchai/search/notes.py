@@ -5,6 +5,7 @@ import numpy as np
 from matchai.listings.model import Language
 from matchai.listings.wording import FEATURE_LABELS, Pair, listing_count, say
 from matchai.search.matching import Match
+from matchai.search.merging import reversed_bounds
 from matchai.search.terms import terms_of
 
 _MOST_KEYWORDS = 12
@@ -12,6 +13,7 @@ _EMPTY_SITE: Pair = (
     "Ce site n’a encore aucune inscription publiée.",
     "This site has no published listings yet.",
 )
+_REVERSED: Pair = ("Un minimum dépasse son maximum.", "A minimum is above its maximum.")
 _SUBJECTS: dict[str, Pair] = {
     "price": ("prix", "price"),
     "bedrooms": ("chambres", "bedrooms"),
@@ -30,6 +32,8 @@ def notes_on(match: Match, keywords: list[str], language: Language) -> list[str]
     if not match.total and not match.inventory.size:
         return [say(_EMPTY_SITE, language)]
     notes = [say(note, language) for note in match.notes]
+    if not match.total and reversed_bounds(match.filters):
+        return [*notes, say(_REVERSED, language)]
     if keywords and match.total:
         absent = ", ".join([word for word in keywords[:_MOST_KEYWORDS] if not _is_mentioned(word, match)])
         if absent:

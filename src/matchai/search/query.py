@@ -17,6 +17,16 @@ Rooms = Annotated[int, Meta(ge=0, le=1000)]
 Area = Annotated[int, Meta(ge=0, le=10**9)] | Annotated[float, Meta(ge=0, le=1e9)]
 Year = Annotated[int, Meta(ge=1000, le=3000)]
 
+RangeName = Literal["price", "bedrooms", "bathrooms", "area", "year", "open_house"]
+# The fields of `Filters` that bound each number, from below and from above.
+BOUNDS: dict[RangeName, tuple[str, str | None]] = {
+    "price": ("price_min", "price_max"),
+    "bedrooms": ("bedrooms_min", "bedrooms_max"),
+    "bathrooms": ("bathrooms_min", None),
+    "area": ("area_min_sqft", "area_max_sqft"),
+    "year": ("year_built_min", "year_built_max"),
+}
+
 
 class Filters(Shape, kw_only=True, forbid_unknown_fields=True):
     """The hard conditions of a search, under the names of the tool's arguments. Bounds are inclusive."""

@@ -48,11 +48,10 @@ def most_active(
     """Those who have listings in the place or say that they work there, the busiest there first."""
     index = inventory.index
     rows = inventory.visible & index.sets[f"place:{place.key}"] if place else inventory.visible
-    counts = np.bincount(
-        index.brokers.take(bits.to_rows(rows), axis=0).ravel(),
-        minlength=len(index.manifest.broker_numbers) + 1,
-    )
-    listed = counts.tolist()
+    matching, size = bits.to_rows(rows), len(index.manifest.broker_numbers) + 1
+    listed = np.add(
+        *(np.bincount(column.take(matching), minlength=size) for column in index.brokers)
+    ).tolist()
 
     def activity(one: Professional) -> int:
         number = index.manifest.broker_numbers.get(one.public_id or "")

@@ -12,28 +12,20 @@ from matchai.listings.model import FEATURES, Language, Shape
 from matchai.listings.wording import listing_count, say
 from matchai.search.chips import chips_of
 from matchai.search.index import bits
-from matchai.search.index.snapshot import RangeName
 from matchai.search.matching import Match
-from matchai.search.query import Filters
+from matchai.search.query import BOUNDS, Filters, RangeName
 
 Change = dict[str, Any]
 
 _MOST = 4
 # A loosened bound reaches this many listings, unless they are much further than the nearest.
 _ENOUGH = 5
-_BOUNDS: dict[RangeName, tuple[str, str | None]] = {
-    "price": ("price_min", "price_max"),
-    "bedrooms": ("bedrooms_min", "bedrooms_max"),
-    "bathrooms": ("bathrooms_min", None),
-    "area": ("area_min_sqft", "area_max_sqft"),
-    "year": ("year_built_min", "year_built_max"),
-}
 # What drops each kind of condition, from the one a person gives up most easily.
 _DROPS: dict[str, Change] = {
     "open house": {"open_house": None},
     "excluded feature": {"exclude_features": ()},
     "feature": {"features": ()},
-    **{name: dict.fromkeys(filter(None, _BOUNDS[name])) for name in reversed(_BOUNDS)},
+    **{name: dict.fromkeys(filter(None, BOUNDS[name])) for name in reversed(BOUNDS)},
     "excluded type": {"exclude_property_types": ()},
     "type": {"property_types": ()},
     "broker": {"professional": None},
@@ -70,7 +62,7 @@ def _loosenings(match: Match, subject: str, others: bits.Bits) -> Iterator[Chang
     filters = match.filters
     if subject in FEATURES:
         yield {"features": tuple(feature for feature in filters.features if feature != subject)}
-    elif subject in _BOUNDS:
+    elif subject in BOUNDS:
         yield from _nearest_bounds(match, subject, others)
     elif subject == "position" and (now := match.where.radius_km):
         yield from ({"radius_km": radius} for radius in (2, 5, 10, 25, 50, 100) if radius > now)
@@ -84,7 +76,7 @@ def _loosenings(match: Match, subject: str, others: bits.Bits) -> Iterator[Chang
 
 def _nearest_bounds(match: Match, name: RangeName, others: bits.Bits) -> Iterator[Change]:
     column = match.inventory.index.ranges[name]
-    for field, raising in zip(reversed(_BOUNDS[name]), (True, False), strict=True):
+    for field, raising in zip(reversed(BOUNDS[name]), (True, False), strict=True):
         bound = getattr(match.filters, field) if field else None
         if field is None or bound is None:
             continue
@@ -92,7 +84,7 @@ def _nearest_bounds(match: Match, name: RangeName, others: bits.Bits) -> Iterato
         values = column.values[column.page(beyond, 0, _ENOUGH, descending=not raising)].tolist()
         if values and name in ("price", "area"):
             value = [value for value in values if abs(value - values[0]) <= values[0] / 10][-1]
-            step = 10 ** max(0, floor(log10(value)) - 2) * 5
+            step = 10 ** max(0, floor(log10(value + 1)) - 2) * 5
             yield {field: (ceil if raising else floor)(value / step) * step}
         elif values:
             yield {field: values[0] if values[0] % 1 else int(values[0])}

@@ -11,6 +11,7 @@ from matchai.listings.views import plain_number
 from matchai.search.index import bits
 from matchai.search.index.bits import Bits
 from matchai.search.index.snapshot import Snapshot
+from matchai.search.inventory import Inventory
 
 _MOST_PLACES = 10
 
@@ -41,12 +42,13 @@ class Summary(Shape, kw_only=True):
     by_type: list[TypeCount]
 
 
-def summarise(index: Snapshot, rows: Bits) -> Summary:
+def summarise(inventory: Inventory, rows: Bits) -> Summary:
+    index = inventory.index
     types = [TypeCount(kind, bits.count(rows & index.sets[f"type:{kind}"])) for kind in PROPERTY_TYPES]
     return Summary(
         sales=_prices(index, rows & index.sets["transaction:sale"]),
         rents=_prices(index, rows & index.sets["transaction:rent"]),
-        by_place=_by_place(index, bits.to_rows(rows)),
+        by_place=_by_place(inventory, bits.to_rows(rows)),
         by_type=sorted((one for one in types if one.count), key=lambda one: -one.count),
     )
 
@@ -61,14 +63,16 @@ def _prices(index: Snapshot, rows: Bits) -> Prices | None:
     return Prices(count, *(plain_number(sum(values) / len(values)) for values in found))
 
 
-def _by_place(index: Snapshot, rows: bits.Rows) -> list[PlaceCount]:
-    cities = _busiest(index, index.cities.take(rows))
-    return (len(cities) == 1 and _busiest(index, index.districts.take(rows))) or cities
+def _by_place(inventory: Inventory, rows: bits.Rows) -> list[PlaceCount]:
+    cities = _busiest(inventory, inventory.index.cities.take(rows))
+    return (len(cities) == 1 and _busiest(inventory, inventory.index.districts.take(rows))) or cities
 
 
-def _busiest(index: Snapshot, places: NDArray[np.int32]) -> list[PlaceCount]:
+def _busiest(inventory: Inventory, places: NDArray[np.int64]) -> list[PlaceCount]:
     counts = np.bincount(places, minlength=1)
-    counts[0] = 0  # The blank name.
-    names = index.manifest.place_names
+    counts[0] = 0  # Rows that are in none.
+    gazetteer, keys = inventory.gazetteer, inventory.index.manifest.place_keys
     top = (-counts).argsort(kind="stable")[:_MOST_PLACES].tolist()
-    return [PlaceCount(names[at], int(counts[at])) for at in top if counts[at]]
+    return [
+        PlaceCount(gazetteer.label(gazetteer.places[keys[at]]), int(counts[at])) for at in top if counts[at]
+    ]

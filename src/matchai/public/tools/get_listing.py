@@ -89,9 +89,9 @@ def _find(inventory: Inventory, lookup: Lookup) -> int:
 
 
 def _rows_for(inventory: Inventory, reference: str) -> list[int]:
-    if slug := slug_in(reference, "listings"):
-        return [] if (row := inventory.row_at(slug)) is None else [row]
-    return inventory.rows_with_id(reference)
+    slug = slug_in(reference, "listings")
+    row = inventory.row_at(slug) if slug else None
+    return inventory.rows_with_id(reference) if row is None else [row]
 
 
 def _text(

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
@@ -16,12 +15,9 @@ from matchai.listings.store import View, reading
 from matchai.search.index.build import Progress, build_snapshot, checksums
 from matchai.search.index.snapshot import read_manifest
 
-# A release may word or place listings differently, so each builds its own index.
-_RELEASE = version("matchai")
-
 
 def snapshot_path(data: Path, stamp: str) -> Path:
-    return data / "index" / f"{stamp}-{_RELEASE}"
+    return data / "index" / stamp
 
 
 def build_lock(data: Path) -> FileLock:
@@ -43,7 +39,7 @@ def changing(engine: Engine, data: Path, progress: Progress | None = None) -> It
 
 
 def ensure_snapshot(engine: Engine, data: Path, *, verify: bool = False) -> Path:
-    """The snapshot of the data as it stands, built now if it is missing or, when verified, damaged."""
+    """The snapshot of the data as it stands, built now if it is missing or, when verified, unsound."""
     with reading(engine) as store:
         path = snapshot_path(data, store.version().stamp)
     if _is_usable(path, verify):

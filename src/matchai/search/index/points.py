@@ -1,50 +1,70 @@
-"""Where each row is, for searches around a point. Distances are along the great circle."""
+"""Where each row is, for searches around a point. Distances are along the great circle.
+
+A listing without coordinates stands at the centre of its place, give or take that place's *spread*.
+"""
 
 from bisect import bisect_left, bisect_right
+from itertools import pairwise
 from math import cos, degrees, radians, sin
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from matchai.search.index import bits
 from matchai.search.index.bits import Bits, Rows
 from matchai.search.index.files import open_array, save_array
 from matchai.search.index.ranges import lowest
+from matchai.search.places.place import Point
 
 EARTH_RADIUS_KM = 6371.0088
 
-Point = tuple[float, float]
+Column = NDArray[np.float64]
 
 
-def save_points(path: Path, latitudes: ArrayLike, longitudes: ArrayLike) -> None:
+def save_points(path: Path, latitudes: Column, longitudes: Column, spreads: Column) -> None:
     """NaN stands for an unknown point."""
     north, east = np.radians(latitudes), np.radians(longitudes)
     # On the unit sphere, one product gives the cosine of the distance. An unknown point is its centre.
-    vectors = np.nan_to_num(
-        np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], 1)
-    )
-    order = north.argsort(kind="stable")[: np.count_nonzero(~np.isnan(north))]
-    save_array(path.with_suffix(".vectors"), vectors)
-    save_array(path.with_suffix(".order"), order)
-    save_array(path.with_suffix(".latitudes"), np.asarray(latitudes)[order])
-    save_array(path.with_suffix(".ordered"), np.ascontiguousarray(vectors[order].T))
+    axes = [np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)]
+    vectors = np.nan_to_num(np.stack(axes, 1))
+    order = np.lexsort((latitudes, spreads))[: np.count_nonzero(~np.isnan(spreads))]
+    parts = {
+        "vectors": vectors,
+        "order": order,
+        "latitudes": latitudes[order],
+        "spreads": spreads[order],
+        "ordered": np.ascontiguousarray(vectors[order].T),
+    }
+    for name, part in parts.items():
+        save_array(path.with_suffix(f".{name}"), part)
 
 
 class Points:
     def __init__(self, path: Path, width: int) -> None:
         self._vectors = open_array(path.with_suffix(".vectors"))
+        # The known points by spread, then from south to north.
         self._order: Rows = open_array(path.with_suffix(".order"))
         self._latitudes = open_array(path.with_suffix(".latitudes")).data
         self._ordered = open_array(path.with_suffix(".ordered"))
+        spreads, starts = np.unique(open_array(path.with_suffix(".spreads")), return_index=True)
+        self._groups = list(
+            zip(spreads.tolist(), pairwise([*starts.tolist(), len(self._order)]), strict=True)
+        )
         self._width = width
+        unknown = ~bits.from_rows(self._order, width)
+        self._unknown = unknown if len(self._order) < len(self._vectors) else None
 
-    def within(self, centre: Point, kilometres: float) -> Bits:
-        angle = kilometres / EARTH_RADIUS_KM
-        start = bisect_left(self._latitudes, centre[0] - degrees(angle))
-        stop = bisect_right(self._latitudes, centre[0] + degrees(angle))
-        inside = _vector(centre) @ self._ordered[:, start:stop] >= cos(angle) - 1e-15
-        return bits.from_rows(self._order[start:stop].take(inside.nonzero()[0]), self._width)
+    def within(self, centre: Point, kilometres: float) -> tuple[Bits, Bits | None]:
+        """The rows that are surely in the circle, and those that may be."""
+        sure = [self._in_circle(centre, kilometres - spread, *span) for spread, span in self._groups]
+        doubts = [
+            self._in_circle(centre, kilometres + spread, *span) for spread, span in self._groups if spread
+        ]
+        possible = self._unknown
+        if doubts:
+            possible = self._set_of(doubts) if possible is None else possible | self._set_of(doubts)
+        return self._set_of(sure), possible
 
     def page(self, rows: Bits, start: int, stop: int, *, centre: Point) -> list[int]:
         """A page of the rows, the nearest first."""
@@ -53,7 +73,21 @@ class Points:
         closeness = (self._vectors.take(candidates, axis=0) @ _vector(centre)).round(13)
         return lowest(candidates, -closeness, start, stop)
 
+    def _in_circle(self, centre: Point, kilometres: float, first: int, last: int) -> Rows:
+        if kilometres < 0:
+            return self._order[:0]
+        angle = kilometres / EARTH_RADIUS_KM
+        start = bisect_left(self._latitudes, centre[0] - degrees(angle), first, last)
+        stop = bisect_right(self._latitudes, centre[0] + degrees(angle), start, last)
+        inside = _vector(centre) @ self._ordered[:, start:stop] >= cos(angle) - 1e-15
+        return self._order[start:stop][inside]
 
-def _vector(point: Point) -> NDArray[np.float64]:
+    def _set_of(self, groups: list[Rows]) -> Bits:
+        return bits.from_rows(
+            groups[0] if len(groups) == 1 else np.concatenate([self._order[:0], *groups]), self._width
+        )
+
+
+def _vector(point: Point) -> Column:
     north, east = radians(point[0]), radians(point[1])
     return np.array([cos(north) * cos(east), cos(north) * sin(east), sin(north)])

@@ -2,7 +2,7 @@
 
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Literal
+from typing import get_args
 
 import msgspec
 from msgspec import Raw, Struct
@@ -15,9 +15,9 @@ from matchai.search.index.postings import weighted_sets
 from matchai.search.index.ranges import Range
 from matchai.search.index.sets import Sets
 from matchai.search.places import Place
+from matchai.search.query import RangeName
 
-RangeName = Literal["price", "bedrooms", "bathrooms", "area", "year", "open_house"]
-RANGES: tuple[RangeName, ...] = ("price", "bedrooms", "bathrooms", "area", "year", "open_house")
+RANGES: tuple[RangeName, ...] = get_args(RangeName)
 
 MANIFEST = "manifest.msgpack"
 # Results are encoded in advance, before the origin of their links is known. Published text has no control
@@ -33,9 +33,9 @@ class Manifest(Struct):
     built_at: float
     # Each place that has listings, with how many.
     places: list[tuple[Place, int]]
-    # The names that the `cities` and `districts` arrays point into. The first is blank.
-    place_names: list[str]
-    # The numbers, from 1, under which the `brokers` array gives each row's first two brokers.
+    # The places that the `cities` and `districts` arrays point to. The first is blank.
+    place_keys: list[str]
+    # The numbers, from 1, under which `brokers` gives each row's first two brokers.
     broker_numbers: dict[str, int]
     photo_origins: list[str]
     checksums: dict[str, int]
@@ -64,7 +64,7 @@ class Snapshot:
         self.updated = open_array(folder / "updated")
         self.cities = open_array(folder / "cities")
         self.districts = open_array(folder / "districts")
-        self.brokers = open_array(folder / "brokers")
+        self.brokers = [open_array(folder / f"{rank}_brokers") for rank in ("first", "second")]
         self.markets = open_array(folder / "markets")
         self._slugs = Blobs(folder / "slugs")
         self._listings = Blobs(folder / "listings")

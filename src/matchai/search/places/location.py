@@ -1,15 +1,20 @@
 """Where a listing is: what to display, and every place that holds it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import inf
 
 from msgspec import Struct
 
 from matchai.search.places.names import spelling
-from matchai.search.places.place import Place, PlaceKind, Point
+from matchai.search.places.place import Place, PlaceKind
 
-# Up to these populations, a place's centre can stand for an address in it.
-_SMALL = {"neighbourhood": 100_000, "borough": 50_000, "city": 20_000}
-_SMALLER_THAN_A_POSTAL_AREA = 20_000
+# How far an address may be from the centre of its place, in kilometres, by the place's population.
+_SPREADS = {
+    "neighbourhood": ((20_000, 1.5), (60_000, 3), (inf, 6)),
+    "postal_area": ((inf, 2),),
+    "borough": ((60_000, 3), (inf, 6)),
+    "city": ((100_000, 6), (inf, 15)),
+}
 
 
 class Location(Struct, frozen=True, gc=False):
@@ -18,9 +23,10 @@ class Location(Struct, frozen=True, gc=False):
     province: str | None = None
     # Innermost first.
     places: tuple[Place, ...] = ()
-    # The centre of the smallest of those places, if it is small enough to stand for the listing.
+    # The centre of the smallest of those places, and how far from it the listing may be.
     latitude: float | None = None
     longitude: float | None = None
+    spread_km: float | None = None
 
 
 def with_parents(places: Iterable[Place | None], table: Mapping[str, Place]) -> list[Place]:
@@ -51,8 +57,10 @@ def innermost_first(places: Iterable[Place]) -> tuple[Place, ...]:
     return tuple(sorted(set(places), key=lambda place: (-len(place.parents), place.key)))
 
 
-def best_centre(places: Sequence[Place]) -> Point | tuple[None, None]:
-    urban = [p for p in places if p.kind == "postal_area" and not p.is_rural_postal_area]
-    small = [p for p in places if p.population < _SMALL.get(p.kind, 0)]
-    tiny = [p for p in small if p.kind == "neighbourhood" and p.population < _SMALLER_THAN_A_POSTAL_AREA]
-    return next((place.point for place in (*tiny, *urban, *small) if place.point), (None, None))
+def best_centre(places: Sequence[Place]) -> tuple[float, float, float] | tuple[None, None, None]:
+    centres = [
+        (*place.point, next(km for most, km in _SPREADS[place.kind] if place.population < most))
+        for place in places
+        if place.point and place.kind in _SPREADS and not place.is_rural_postal_area
+    ]
+    return min(centres, key=lambda centre: centre[2]) if centres else (None, None, None)
