@@ -97,6 +97,21 @@ def test_grouping_totals_orders_and_pages(odoo):
     assert (last["groups"][0]["__count"], last["total"]) == (13, 2)
 
 
+def test_arguments_may_be_spelled_as_in_odoo_s_own_api(admin):
+    assert admin.read("x_visit", Id="2, 1", fields="['x_price']", load=None)["records"] == [
+        {"id": 2, "x_price": 20},
+        {"id": 1, "x_price": 10},
+    ]
+    dearest = admin.search_read("x_visit", args=FIXED, orderBy=["x_price desc", "id"], limit=1)
+    assert dearest["records"][0]["x_price"] == 60
+    groups = admin.read_group(
+        "x_visit", domain=FIXED, group_by="x_name", fields=["x_name", "x_price:sum", "count"], lazy=False
+    )
+    assert groups["groups"] == [{"x_name": "fixed", "x_price:sum": 90, "__count": 3}]
+    assert admin.name_search("res.country", args=COUNTRIES, operator="ilike")["total"] == 2
+    assert admin.create("x_visit", vals_list="[{'x_price': 5}]", dry_run=True)["values"] == {"x_price": 5}
+
+
 def test_describing_models_and_fields(odoo):
     assert {"model": "res.partner", "label": "Contact", "writable": True} in odoo.list_models(
         query="contact"
@@ -130,6 +145,8 @@ def test_an_ordinary_user_lists_models_and_gets_useful_default_fields(clerk):
         ("search_read", {"order": "name; drop table"}, "Cannot read the order"),
         ("search_read", {"order": "contact_address"}, "cannot sort"),
         ("search_read", {"fields": ["country_id.code"]}, "Ask for `country_id`"),
+        ("search_read", {"domain": [], "args": [["id", "=", 1]]}, "Unknown argument `args`"),
+        ("name_search", {"name": "a", "operator": "="}, "Unknown argument `operator`"),
         ("search_read", {"limit": 0}, "from 1 to 500"),
         ("search_read", {"context": {"tz": "Mars/Olympus"}}, "time zone"),
         ("search_read", {"context": {"lang": "it_IT"}}, "it_IT"),

@@ -36,7 +36,8 @@ def test_a_dry_run_shows_the_change_and_makes_none(odoo, real_odoo):
         {"x_price": 5},
     )
     assert odoo.delete("x_visit", ids=[1, 2], dryRun="true")["total"] == 2
-    assert "Did you mean `dryRun`" in odoo.error("delete", model="x_visit", ids=[1], dry_run=True)
+    assert odoo.delete("x_visit", ids=[1], dry_run=True)["dryRun"]
+    assert "Unknown argument" in odoo.error("delete", model="x_visit", ids=[1], dry_run=True, dryRun=False)
     assert real_odoo.call("x_visit", "search_read", fields=["x_price"]) == before
 
 
@@ -143,3 +144,18 @@ def test_a_missing_record_stops_the_whole_change(odoo):
     assert "[999999]" in odoo.error("delete", model="x_visit", ids=[1, 999_999])
     assert "[999999]" in odoo.error("write", model="x_visit", ids=[1, 999_999], values={"x_price": 0})
     assert odoo.read("x_visit", ids=[1], fields=["x_price"])["records"] == [{"id": 1, "x_price": 10}]
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        (
+            "price<budget & more\nAna <ana@example.com>",
+            "price&lt;budget &amp; more<br>Ana &lt;ana@example.com&gt;",
+        ),
+        ("<p>A <b>bold</b> offer</p>", "<p>A <b>bold</b> offer</p>"),
+    ],
+)
+def test_plain_text_in_an_html_field_loses_nothing(admin, written, kept):
+    id = admin.create("res.partner", values={"name": "Fictional", "comment": written})["id"]
+    assert kept in admin.read("res.partner", ids=[id], fields=["comment"])["records"][0]["comment"]

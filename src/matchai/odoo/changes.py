@@ -1,5 +1,7 @@
 """Checks the values of a create or a write: every model that they would change must be writable."""
 
+import re
+from html import escape
 from typing import Any
 
 from matchai.errors import ToolError
@@ -13,6 +15,7 @@ from matchai.protocol.jsonrpc import Json
 MAX_DEPTH = 4
 MAX_COMMANDS = 500
 CREATE, UPDATE, DELETE, DETACH, ATTACH, CLEAR, REPLACE = range(7)
+_TAG = re.compile(r"</?[a-z][a-z0-9]*(\s[^<>]*)?/?>", re.IGNORECASE)
 
 
 class ChangeReader:
@@ -70,6 +73,9 @@ class ChangeReader:
         value = to_odoo(field, value)
         if isinstance(value, str) and ABRIDGED.search(value):
             raise ToolError(f"This `{field.name}` was shortened when read. Saving it would lose the rest.")
+        if field.type == "html" and value and not _TAG.search(value):
+            # Odoo would read plain text as HTML, and lose its lines and whatever follows a "<".
+            return escape(value, quote=False).replace("\n", "<br>")
         if field.type in WHOLE_TYPES and value != int(value):
             raise ToolError(f"`{field.name}` takes a whole number.")
         if field.type == "properties" and value:

@@ -5,8 +5,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from matchai.errors import ToolError
-from matchai.odoo.domain_text import EXAMPLE, parse_domain
-from matchai.odoo.model import Field, Model, quoted
+from matchai.odoo.literals import MAX_TEXT_LENGTH, parse_literal
+from matchai.odoo.model import TEXT_TYPES, Field, Model, quoted
 from matchai.odoo.schema import Schema
 from matchai.odoo.values import as_day, timestamp, to_odoo
 
@@ -14,6 +14,7 @@ MAX_TERMS = 400
 MAX_DEPTH = 4
 MAX_VALUES = 10_000
 
+_EXAMPLE = 'Write it as [["is_company", "=", true], "|", ["city", "=", "Laval"], ["city", "=", "Lévis"]].'
 _OPERANDS = {"&": 2, "|": 2, "!": 1}
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "=?")
 _PATTERNS = ("like", "ilike", "=like", "=ilike", "not like", "not ilike", "not =like", "not =ilike")
@@ -22,6 +23,7 @@ _NESTED = ("any", "not any")
 _NESTED_SINCE = (17, 0)
 _OPERATORS = (*_COMPARISONS, *_PATTERNS, *_LISTS, *_NESTED)
 _SPELLINGS = {"==": "=", "<>": "!="}
+_UNSET_WORDS = ("false", "False", "null", "None")
 _CONSTANTS = ([1, "=", 1], [0, "=", 1])
 
 
@@ -35,12 +37,7 @@ class DomainReader:
         self._terms = 0
 
     async def read(self, model: Model, domain: object, depth: int = 0) -> list[Any]:
-        if isinstance(domain, str):
-            domain = parse_domain(domain)
-        if not isinstance(domain, list):
-            raise ToolError(f"A domain is a list of conditions. {EXAMPLE}")
-        if len(domain) == 3 and isinstance(domain[0], str) and domain[0] not in _OPERANDS:
-            domain = [domain]
+        domain = _terms_of(domain)
         self._terms += len(domain)
         if self._terms > MAX_TERMS or depth > MAX_DEPTH:
             raise ToolError(
@@ -57,7 +54,7 @@ class DomainReader:
                 terms += await self._condition(model, term, depth)
         if awaited:
             raise ToolError(
-                f'"|" and "&" come before their two conditions, and "!" before its one. {EXAMPLE}'
+                f'"|" and "&" come before their two conditions, and "!" before its one. {_EXAMPLE}'
             )
         return terms
 
@@ -69,7 +66,7 @@ class DomainReader:
             case _ if term in _CONSTANTS:
                 return [term]
             case _:
-                raise ToolError(f"{quoted(term)} is not a [field, operator, value] condition. {EXAMPLE}")
+                raise ToolError(f"{quoted(term)} is not a [field, operator, value] condition. {_EXAMPLE}")
         if operator not in _OPERATORS:
             raise ToolError(f"Unknown operator {quoted(typed)}. The operators are: {', '.join(_OPERATORS)}.")
         fields = await self._schema.path(model, path)
@@ -93,10 +90,7 @@ class DomainReader:
                 (await self._schema.behind(field)).require_name_search()
             value = str(value)
         elif operator in _LISTS:
-            values = value if isinstance(value, list) else [value]
-            if len(values) > MAX_VALUES:
-                raise ToolError(f"`{operator}` takes at most {MAX_VALUES} values.")
-            value = [await self._value(field, item) for item in values]
+            value = [await self._value(field, item) for item in _values_of(operator, value)]
         elif isinstance(value, list):
             raise ToolError(f"`{operator}` takes one value. Use `in` or `not in` for a list.")
         elif field.type == "datetime" and (day := as_day(value)) and (span := self._day(path, operator, day)):
@@ -108,6 +102,10 @@ class DomainReader:
     async def _value(self, field: Field, value: Any) -> Any:
         if field.type == "datetime" and as_day(value):
             raise ToolError(f"`{field.name}` has a time of day. Give one, or bound the day with >= and <=.")
+        if (field.relation or field.type in TEXT_TYPES) and isinstance(value, str) and value in _UNSET_WORDS:
+            raise ToolError(
+                f"For `{field.name}` not set, write false without quotes. For the word itself, use `=ilike`."
+            )
         if not field.relation or value is None or value is False:
             return to_odoo(field, value)
         if type(value) is int:
@@ -130,3 +128,31 @@ class DomainReader:
             return ["&", [path, ">=", start], [path, "<", end]]
         bound = {">=": (">=", start), "<": ("<", start), ">": (">=", end), "<=": ("<", end)}.get(operator)
         return [[path, *bound]] if bound else None
+
+
+def _terms_of(domain: object) -> list[Any]:
+    """Also from text, from a lone condition, and from the extra brackets of Odoo's `execute_kw`."""
+    match parse_literal(domain) if isinstance(domain, str) else domain:
+        case [str(first), _, _] as condition if first not in _OPERANDS:
+            return [condition]
+        case [[] | [list() | "&" | "|" | "!", *_] as terms] | [*terms]:
+            return list(terms)
+        case str():
+            raise ToolError(
+                "The domain could not be read. It may hold only literal values, "
+                f"in at most {MAX_TEXT_LENGTH} characters. {_EXAMPLE}"
+            )
+    raise ToolError(f"A domain is a list of conditions. {_EXAMPLE}")
+
+
+def _values_of(operator: str, value: object) -> list[Any]:
+    """A list that came as text must not pass for one value, which would match nothing."""
+    if isinstance(value, str) and (value.lstrip().startswith("[") or "," in value):
+        listed = parse_literal(value)
+        if not isinstance(listed, list):
+            raise ToolError(f'`{operator}` takes a list, such as ["CA", "US"], not {quoted(value)}.')
+        value = listed
+    values = value if isinstance(value, list) else [value]
+    if len(values) > MAX_VALUES:
+        raise ToolError(f"`{operator}` takes at most {MAX_VALUES} values.")
+    return values

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from matchai.errors import ToolError, UnavailableError, UsageError
 from matchai.odoo.faults import RefusedError
+from matchai.odoo.habits import forgiving
 from matchai.odoo.instance import Instance
 from matchai.odoo.tools.describing import describe_fields, list_models
 from matchai.odoo.tools.grouping import read_group
@@ -20,9 +21,8 @@ class OdooSource:
     def __init__(self, name: str, settings: OdooServer) -> None:
         self._settings = settings
         self._odoo = Instance(name, settings)
-        self._tools = [
-            tool(self._odoo) for tool in (READING + WRITING if settings.writable_models else READING)
-        ]
+        makers = READING + WRITING if settings.writable_models else READING
+        self._tools = [forgiving(make(self._odoo)) for make in makers]
 
     async def tools(self) -> Sequence[Tool]:
         return self._tools

@@ -82,7 +82,8 @@ async def _plan(schema: Schema, model: Model, args: Grouping) -> Plan:
             )
         plan.groups[f"{path}:{period or 'month'}" if field.type in DATE_TYPES else path] = field
     for spec in split_names(args.aggregates):
-        if spec != COUNT:
+        # Odoo's own `read_group` wants the groups named again among the aggregates.
+        if spec not in (COUNT, "count", *(group.partition(":")[0] for group in plan.groups)):
             name, _, function = spec.partition(":")
             field, *rest = await schema.path(model, name)
             function = function or "sum"

@@ -18,7 +18,7 @@ from matchai.odoo.arguments import (
     split_order,
 )
 from matchai.odoo.instance import Instance
-from matchai.odoo.model import Field, Model
+from matchai.odoo.model import DATE_TYPES, Field, Model
 from matchai.odoo.output import answer, fit, page
 from matchai.odoo.schema import Schema
 from matchai.protocol.caller import Caller
@@ -30,17 +30,7 @@ DEFAULT_FIELD_COUNT = 12
 _USUAL_FIELDS = """display_name state stage_id partner_id contact_name email email_from phone city country_id
     is_company user_id expected_revenue amount_total amount_residual currency_id list_price default_code date
     date_order invoice_date date_deadline start stop summary author_id body""".split()  # noqa: SIM905
-_SHORT_TYPES = (
-    "char",
-    "selection",
-    "many2one",
-    "date",
-    "datetime",
-    "monetary",
-    "float",
-    "integer",
-    "boolean",
-)
+_SHORT_TYPES = ("char", "selection", "many2one", "monetary", "float", "integer", "boolean", *DATE_TYPES)
 
 
 class Search(Struct):
@@ -68,7 +58,7 @@ class Count(Struct):
 
 class NameSearch(Struct):
     model: ModelName
-    name: Annotated[str, Meta(max_length=500, description="Part of a name, as typed in an Odoo drop-down.")]
+    name: Annotated[str, Meta(max_length=500, description="Part of a name, as typed in a drop-down.")] = ""
     domain: Domain = None
     limit: Limit = 10
     context: Context = None

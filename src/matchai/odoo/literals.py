@@ -1,27 +1,32 @@
-"""Reads a domain written as text, in JSON or as in Odoo's Python code. Nothing is evaluated."""
+"""Reads a list or an object written as text, in JSON or as in Odoo's Python code. Nothing is evaluated."""
 
 import ast
 
-from matchai.errors import ToolError
+import msgspec
 
 MAX_TEXT_LENGTH = 50_000
-EXAMPLE = 'Write it as [["is_company", "=", true], "|", ["city", "=", "Laval"], ["city", "=", "Lévis"]].'
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
-def parse_domain(text: str) -> object:
+def parse_literal(text: str) -> object:
+    """The value, or the text itself when it spells none."""
     if len(text) > MAX_TEXT_LENGTH:
-        raise ToolError(f"The domain is longer than {MAX_TEXT_LENGTH} characters.")
+        return text
     try:
-        return _literal(ast.parse(text.strip(), mode="eval").body)
+        try:
+            return msgspec.json.decode(text)
+        except msgspec.DecodeError:
+            return _literal(ast.parse(text.strip(), mode="eval").body)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise ToolError(f"The domain could not be read. It may hold only literal values. {EXAMPLE}") from None
+        return text
 
 
-def _literal(node: ast.expr) -> object:
+def _literal(node: ast.expr | None) -> object:
     match node:
         case ast.List(items) | ast.Tuple(items):
             return [_literal(item) for item in items]
+        case ast.Dict(keys, values):
+            return {str(_literal(key)): _literal(value) for key, value in zip(keys, values, strict=True)}
         case ast.Constant(str(text)):
             # Joins the surrogate pairs of JSON's escapes, and refuses lone ones.
             return text.encode("utf-16", "surrogatepass").decode("utf-16")
