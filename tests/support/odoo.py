@@ -2,16 +2,18 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
 
-from tests.support.needs import missing
+from tests.support.needs import missing, program
 from tests.support.product import eventually, free_port
 
 HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "matchai" / "odoo"
@@ -43,7 +45,7 @@ class Odoo:
             *("--http-interface", "127.0.0.1", "-p", self.port),
             *("--smtp", "127.0.0.1", "--smtp-port", free_port()),
         ]
-        self._run(*INSTALL)
+        self._fill(database_url, folder / "filestore" / self.database)
         self.keys = json.loads(self._run("shell", "--no-http", script=setup + MAKE_KEYS).splitlines()[-1])
 
     def start(self):
@@ -67,9 +69,25 @@ class Odoo:
         assert reply.is_success, reply.text
         return reply.json()
 
+    def _fill(self, database_url, files):
+        """Installing takes most of the tests' time, so its outcome is kept beside the package."""
+        kept = HOME / "root" / f"installed-{sha256(str(INSTALL).encode()).hexdigest()[:8]}"
+        if kept.exists():
+            _postgresql("psql", database_url, "-1", "-v", "ON_ERROR_STOP=1", "-f", kept / "dump.sql")
+            shutil.copytree(kept / "files", files)
+            return
+        self._run(*INSTALL)
+        draft = Path(tempfile.mkdtemp(dir=kept.parent))
+        _postgresql("pg_dump", database_url, "-f", draft / "dump.sql")
+        shutil.copytree(files, draft / "files")
+        with suppress(OSError):  # Another run got there first.
+            draft.rename(kept)
+
     def _launch(self, *arguments, **options):
         command = [HOME / "venv/bin/python", "-m", "odoo", *arguments, *self._options]
         variables = os.environ | {"PYTHONPATH": str(HOME / "root/usr/lib/python3/dist-packages")}
+        # The package comes without bytecode, and would be compiled at each start.
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)
         return subprocess.Popen(list(map(str, command)), env=variables, text=True, **options)
 
     def _run(self, *arguments, script=""):
@@ -82,6 +100,11 @@ class Odoo:
         assert self.process.poll() is None, self.log.read_text()[-5000:]
         with suppress(httpx.TransportError):
             return self.call("res.users", "context_get")
+
+
+def _postgresql(name, database_url, *arguments):
+    command = [program(name, "apt-get install postgresql"), "-d", database_url, *arguments]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
 @contextmanager
