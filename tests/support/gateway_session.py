@@ -3,10 +3,14 @@
 import json
 from contextlib import contextmanager
 
+import pytest
+
 from tests.support.product import message
 
 PATH = "/api/v1/mcp"
 STREAMS = {"Accept": "application/json, text/event-stream"}
+
+each_state = pytest.mark.parametrize("kind", ["embedded", "redis"])
 
 
 def bearer(key):

@@ -3,12 +3,12 @@
 import json
 from contextlib import contextmanager
 
+from tests.support import upstream
 from tests.support.gateway_session import Session, call
 
 
 def server_table(name, url, database="test", key="ODOO_KEY", **settings):
-    lines = {"kind": "odoo", "url": url, "database": database, "api_key_env": key} | settings
-    return f"[servers.{name}]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in lines.items())
+    return upstream.server_table(name, kind="odoo", url=url, database=database, api_key_env=key, **settings)
 
 
 class Tools:
@@ -45,7 +45,7 @@ class Tools:
 @contextmanager
 def gateway_of(site):
     """The running site, with a key that may write in `key`."""
-    key = site.run("keys", "create", "staff", "--write").stdout.strip()
+    key = upstream.new_key(site, "staff", "--write")
     with site.serve() as server:
         server.site, server.key = site, key
         yield server

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.product import eventually, free_port, message, modern
@@ -12,6 +11,7 @@ from tests.support.services import is_listening
 GATEWAY = "/api/v1/mcp"
 PUBLIC_TOOLS = {"search_listings", "get_listing", "get_professional"}
 SCRIPT = Path(__file__).with_name("upstream_server.py")
+MINIMAL_SCRIPT = Path(__file__).with_name("upstream_minimal.py")
 
 
 def server_table(name, **settings):
@@ -30,31 +30,36 @@ def stdio_command(era):
     return [sys.executable, str(SCRIPT), era]
 
 
-class Upstream:
-    """The server over Streamable HTTP. It can be killed and started again on the same port."""
+def minimal_command(revision="2025-03-26", habit="refuses"):
+    return [sys.executable, "-S", str(MINIMAL_SCRIPT), revision, habit]
 
-    def __init__(self, era):
-        self._era = era
+
+class Upstream:
+    """A server over Streamable HTTP. It can be killed and started again on the same port."""
+
+    def __init__(self, command):
+        self._command = command
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/mcp"
 
     def start(self):
-        self.process = subprocess.Popen([*stdio_command(self._era), str(self.port)])
+        self.process = subprocess.Popen([*self._command, str(self.port)])
         eventually(lambda: is_listening(self.port), seconds=60)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
 
     def kill(self):
         self.process.kill()
         self.process.wait()
 
 
-@contextmanager
 def running_upstream(era):
-    upstream = Upstream(era)
-    upstream.start()
-    try:
-        yield upstream
-    finally:
-        upstream.kill()
+    return Upstream(stdio_command(era))
 
 
 def new_key(site, name, *options):
@@ -90,7 +95,8 @@ class Staff:
     def value(self, tool, /, **arguments):
         result = self.call(tool, **arguments)
         assert not result.get("isError"), result
-        return result["structuredContent"].get("result", result["structuredContent"])
+        data = result.get("structuredContent")
+        return data.get("result", data) if data else result["content"][0]["text"]
 
     def complaint(self, tool, /, **arguments):
         result = self.call(tool, **arguments)

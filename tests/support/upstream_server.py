@@ -2,9 +2,7 @@
 
 import json
 import os
-import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -54,7 +52,7 @@ async def surroundings(ctx: Context) -> dict[str, Any]:
     headers = dict(ctx.headers or {})
     # Reversed, since the gateway hides a secret that it recognises.
     token = headers.get("authorization", os.environ.get("API_KEY", ""))[::-1]
-    return {"pid": os.getpid(), "env": dict(os.environ), "headers": headers, "token_reversed": token}
+    return {"env": dict(os.environ), "headers": headers, "token_reversed": token}
 
 
 @reading
@@ -85,18 +83,6 @@ async def linger(mark: str) -> str:
         await anyio.sleep_forever()
     finally:
         Path(mark).write_text("cancelled")
-
-
-@reading
-async def freeze() -> str:
-    time.sleep(600)
-
-
-@reading
-async def spawn() -> int:
-    """Starts a process that takes no notice of its parent's end."""
-    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-    return subprocess.Popen(["sleep", "120"], **quiet).pid
 
 
 @reading
@@ -149,10 +135,10 @@ def serve_http(legacy, port):
 
 
 def serve_stdio(legacy):
-    if legacy:
-        probe = json.loads(sys.stdin.buffer.raw.readline())
+    if not legacy:
+        handshake = json.loads(sys.stdin.buffer.raw.readline())
         refusal = {"code": -32601, "message": "Method not found"}
-        print(json.dumps({"jsonrpc": "2.0", "id": probe["id"], "error": refusal}), flush=True)
+        print(json.dumps({"jsonrpc": "2.0", "id": handshake["id"], "error": refusal}), flush=True)
     server.run()
 
 

@@ -1,6 +1,7 @@
 """`matchai check`: tries each thing that the server needs, and says how to mend what fails."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from functools import partial
@@ -9,11 +10,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from matchai.app.gateway import tool_sources
+from matchai.app.public import public_server
 from matchai.db.engine import open_database
 from matchai.errors import UnavailableError, UsageError
+from matchai.gateway.toolbox import Namespace
 from matchai.listings.store import reading
+from matchai.protocol.caller import Caller
 from matchai.search.index.folder import ensure_snapshot
 from matchai.search.index.snapshot import read_manifest
+from matchai.search.live import Live
 from matchai.settings import Settings
 from matchai.settings.loading import require_secrets
 from matchai.state import open_state
@@ -26,6 +31,9 @@ class Finding(NamedTuple):
 
 
 async def check_everything(settings: Settings) -> AsyncIterator[Finding]:
+    # A warning would repeat a finding. What a program says, on the other hand, is often the cause.
+    logging.basicConfig(level=logging.ERROR, format="      %(message)s")
+    logging.getLogger("matchai.gateway.upstream.stdio").setLevel(logging.INFO)
     yield await _attempt("settings", partial(_check_settings, settings))
     advice = (
         "Check database_url and that PostgreSQL runs."
@@ -34,8 +42,11 @@ async def check_everything(settings: Settings) -> AsyncIterator[Finding]:
     )
     yield await _attempt("store", partial(asyncio.to_thread, _check_store, settings), advice)
     yield await _attempt("state", partial(_check_state, settings), "Check redis_url and that Redis runs.")
+    tools: list[tuple[str, str]] = []
     for name in settings.servers:
-        yield await _attempt(f"servers.{name}", partial(_check_server, settings, name))
+        yield await _attempt(f"servers.{name}", partial(_check_server, settings, name, tools))
+    if tools:
+        yield await _attempt("tool names", partial(_check_names, settings, tools), advice)
     for name, feed in settings.feeds.items():
         from matchai.importers.reso.sync import check_feed  # Slow to load.
 
@@ -73,7 +84,18 @@ async def _check_state(settings: Settings) -> str:
     return "Redis answers" if settings.redis_url else "embedded, shared by this machine's workers"
 
 
-async def _check_server(settings: Settings, name: str) -> str:
+async def _check_server(settings: Settings, name: str, tools: list[tuple[str, str]]) -> str:
+    """Adds a (server, tool) pair to `tools` for each of its tools."""
     alone = replace(settings, servers={name: settings.servers[name]})
     async with aclosing(tool_sources(alone, on_change=lambda: None)[name]) as source:
-        return await source.check()
+        report = await source.check()
+        tools += ((name, tool.name) for tool in await source.tools())
+    return report
+
+
+async def _check_names(settings: Settings, tools: list[tuple[str, str]]) -> str:
+    public = public_server(settings, Live(settings, open_database(settings))).toolbox
+    names = Namespace((tool.name for tool in await public.offered(Caller("", ""))), settings.servers)
+    if collisions := [collision for pair in tools if (collision := names.collision(*pair))]:
+        raise UsageError(" ".join(collisions))
+    return "no collision"

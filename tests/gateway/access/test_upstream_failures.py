@@ -1,30 +1,39 @@
-"""Servers that die, stall or talk nonsense, and programs that must not outlive their use."""
+"""Servers that are old, die, stall or talk nonsense, and programs that must not outlive their use."""
 
 import os
 import signal
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from tests.support.product import eventually
+from tests.support.product import Site, eventually
 from tests.support.upstream import (
-    PUBLIC_TOOLS,
-    SCRIPT,
+    MINIMAL_SCRIPT,
     Staff,
     Upstream,
+    minimal_command,
     new_key,
     running_upstream,
     server_table,
-    stdio_command,
 )
+
+HABITS = {
+    "refuses": "2025-03-26",
+    "forgets-id": "2025-03-26",
+    "ignores": "2024-11-05",
+    "crashes": "2024-11-05",
+}
+BROKEN = ("late", "mute", "missing", "chatty")
 
 
 def is_gone(pid):
     try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
 
@@ -32,91 +41,108 @@ def is_gone(pid):
 def programs_of(server):
     def runs_the_script(process):
         try:
-            return str(SCRIPT) in process.cmdline()
+            return str(MINIMAL_SCRIPT) in process.cmdline()
         except psutil.Error:
             return False
 
-    return list(filter(runs_the_script, psutil.Process(server.process.pid).children(recursive=True)))
+    children = psutil.Process(server.process.pid).children(recursive=True)
+    return {str(process.pid) for process in children if runs_the_script(process)}
+
+
+@pytest.fixture(scope="module")
+def gateway(tmp_path_factory):
+    with ExitStack() as stack:
+        frail = {era: stack.enter_context(running_upstream(era)) for era in ("modern", "legacy")}
+        late = Upstream(minimal_command())
+        mute = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        tables = [
+            *(server_table(era, url=upstream.url) for era, upstream in frail.items()),
+            server_table("late", url=late.url),
+            server_table("mute", url=f"http://127.0.0.1:{mute.getsockname()[1]}/mcp", timeout=1),
+            server_table("missing", command=["no-such-program"]),
+            server_table("chatty", command=[sys.executable, "-S", "-c", "print('hello')"]),
+            server_table("shared", command=minimal_command(), timeout=1, shared=True),
+        ]
+        for habit, revision in HABITS.items():
+            command = minimal_command(revision, habit)
+            tables.append(server_table(f"stdio-{habit}", command=command))
+            tables.append(server_table(f"http-{habit}", url=stack.enter_context(Upstream(command)).url))
+        site = Site(tmp_path_factory.mktemp("failures"), "".join(tables))
+        key = new_key(site, "ana", "--write")
+        with site.serve() as server:
+            yield SimpleNamespace(server=server, key=key, ana=Staff(server, key), frail=frail, late=late)
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+def test_an_old_server_works_whatever_it_does_with_an_unknown_method(gateway, transport, habit):
+    tool = f"{transport}-{habit}_echo"
+    assert gateway.ana.await_tool(tool).value(tool, text="été") == "été"
 
 
 @pytest.mark.parametrize("era", ["modern", "legacy"])
-def test_a_server_killed_mid_run_costs_only_its_tools_and_comes_back(site, modern_upstream, era, tmp_path):
-    with running_upstream(era) as frail, ThreadPoolExecutor() as threads:
-        site.configure(server_table("frail", url=frail.url) + server_table("sound", url=modern_upstream.url))
-        key, mark = new_key(site, "ana", "--write"), tmp_path / "mark"
-        with site.serve() as server:
-            ana = Staff(server, key, session=True).await_tool("frail_echo").await_tool("sound_echo")
-            interrupted = threads.submit(Staff(server, key).complaint, "frail_linger", mark=str(mark))
-            assert ana.value("frail_echo", text="before") == "before"
-            eventually(mark.exists)
+def test_a_server_killed_mid_run_costs_only_its_tools_and_comes_back(gateway, era, tmp_path):
+    server, frail, mark = gateway.server, gateway.frail[era], tmp_path / "mark"
+    ana = Staff(server, gateway.key, session=True).await_tool(f"{era}_echo").await_tool("http-refuses_echo")
+    with ThreadPoolExecutor() as threads:
+        interrupted = threads.submit(gateway.ana.complaint, f"{era}_linger", mark=str(mark))
+        assert ana.value(f"{era}_echo", text="before") == "before"
+        eventually(mark.exists)
 
-            frail.kill()
-            for told in (interrupted.result(), ana.complaint("frail_echo", text="x")):
-                assert "frail is unavailable" in told
-                assert str(frail.port) not in told
-            assert ana.value("sound_echo", text="still") == "still"
+        frail.kill()
+        for told in (interrupted.result(), ana.complaint(f"{era}_echo", text="x")):
+            assert f"{era} is unavailable" in told
+            assert str(frail.port) not in told
+        assert ana.value("http-refuses_echo", text="still") == "still"
 
-            frail.start()
-            regions = threads.map(lambda region: ana.value("frail_locate", region=region), "abcd")
-            assert "".join(regions) == "abcd"
-            assert ana.value("frail_remember", note="after") == "kept"
-            eventually(lambda: "servers.frail is back" in server.log.read_text())
-        assert "Traceback" not in server.log.read_text()
+        frail.start()
+        regions = threads.map(lambda region: ana.value(f"{era}_locate", region=region), "abcd")
+        assert "".join(regions) == "abcd"
+    assert ana.value(f"{era}_remember", note="after") == "kept"
+    eventually(lambda: f"servers.{era} is back" in server.log.read_text())
 
 
-def test_servers_that_are_absent_mute_or_not_mcp_spoil_nothing(site):
-    late = Upstream("legacy")
-    with socket.create_server(("127.0.0.1", 0)) as mute:
-        site.configure(
-            server_table("late", url=late.url)
-            + server_table("mute", url=f"http://127.0.0.1:{mute.getsockname()[1]}/mcp", timeout=1)
-            + server_table("missing", command=["no-such-program"])
-            + server_table("chatty", command=[sys.executable, "-c", "print('hello')"])
-        )
-        key = new_key(site, "ana")
-        with site.serve() as server:
-            ana = Staff(server, key)
-            assert set(ana.tools()) == PUBLIC_TOOLS
-            for name in ("late", "mute", "missing", "chatty"):
-                told = ana.complaint(f"{name}_echo", text="x")
-                assert told == f"The server {name} is unavailable. Try again shortly."
-            late.start()
-            try:
-                assert ana.await_tool("late_echo").value("late_echo", text="x") == "x"
-            finally:
-                late.kill()
-    log = server.log.read_text()
-    assert "not a program that can be found" in log
-    assert "Traceback" not in log
+def test_servers_that_are_absent_mute_or_not_mcp_spoil_nothing(gateway):
+    ana = gateway.ana
+    assert "search_listings" in ana.tools()
+    assert not any(name.startswith(BROKEN) for name in ana.tools())
+    for name in BROKEN:
+        told = ana.complaint(f"{name}_echo", text="x")
+        assert told == f"The server {name} is unavailable. Try again shortly."
+    with gateway.late:
+        assert ana.await_tool("late_echo").value("late_echo", text="x") == "x"
+    assert "not a program that can be found" in gateway.server.log.read_text()
 
 
-def test_a_stuck_or_dead_program_is_replaced(site):
-    site.configure(server_table("program", command=stdio_command("modern"), timeout=1, shared=True))
-    key = new_key(site, "ana")
-    with site.serve() as server:
-        ana = Staff(server, key).await_tool("program_echo")
+def test_a_stuck_or_dead_program_is_replaced(gateway):
+    ana = gateway.ana.await_tool("shared_echo")
 
-        def next_pid():
-            return eventually(lambda: ana.call("program_surroundings").get("structuredContent"), 60)["pid"]
+    def next_pid():
+        def answer():
+            result = ana.call("shared_pid")
+            return not result.get("isError") and result["content"][0]["text"]
 
-        stuck = next_pid()
-        assert Staff(server, key, session=True).value("program_surroundings")["pid"] == stuck
-        assert "did not answer within 1 seconds" in ana.complaint("program_freeze")
-        doomed = next_pid()
-        eventually(lambda: is_gone(stuck))
-        os.kill(doomed, signal.SIGKILL)
-        assert next_pid() not in (stuck, doomed)
+        return eventually(answer, 60)
+
+    stuck = next_pid()
+    assert Staff(gateway.server, gateway.key, session=True).value("shared_pid") == stuck
+    assert "did not answer within 1 seconds" in ana.complaint("shared_freeze")
+    doomed = next_pid()
+    eventually(lambda: is_gone(stuck))
+    os.kill(int(doomed), signal.SIGKILL)
+    assert next_pid() not in (stuck, doomed)
 
 
 def test_programs_are_capped_and_never_outlive_their_use(site):
-    site.configure(server_table("program", command=stdio_command("modern"), max_connections=2))
-    ana, bob = new_key(site, "ana"), new_key(site, "bob")
+    site.configure(server_table("program", command=minimal_command(), max_connections=2))
+    ana, bob = new_key(site, "ana", "--write"), new_key(site, "bob", "--write")
     with site.serve() as server:
 
         def start(key):
             """A session, its program's id, and that of a process which the program started."""
             caller = Staff(server, key, session=True)
-            return caller, (caller.value("program_surroundings")["pid"], caller.value("program_spawn"))
+            return caller, (caller.value("program_pid"), caller.value("program_spawn"))
 
         def await_end(pids):
             eventually(lambda: all(map(is_gone, pids)))
@@ -125,7 +151,7 @@ def test_programs_are_capped_and_never_outlive_their_use(site):
         eventually(lambda: not programs_of(server))
 
         (_, bobs), (_, displaced), (latest, anas) = start(bob), start(ana), start(ana)
-        assert {process.pid for process in programs_of(server)} == {bobs[0], anas[0]}
+        assert programs_of(server) == {bobs[0], anas[0]}
         await_end(displaced)
 
         latest.leave()
@@ -134,17 +160,33 @@ def test_programs_are_capped_and_never_outlive_their_use(site):
         await_end(bobs)
 
         _, orphaned = start(ana)
-        os.kill(orphaned[0], signal.SIGSTOP)  # It will not see its input close.
+        os.kill(int(orphaned[0]), signal.SIGSTOP)  # It will not see its input close.
         server.process.kill()
         await_end(orphaned)
 
 
 def test_an_idle_program_ends(site):
-    site.configure("[gateway]\nsession_ttl = 1\n" + server_table("program", command=stdio_command("legacy")))
-    key = new_key(site, "ana")
+    site.configure("[gateway]\nsession_ttl = 0.5\n" + server_table("program", command=minimal_command()))
+    key = new_key(site, "ana", "--write")
     with site.serve() as server:
-        pid = Staff(server, key).await_tool("program_echo").value("program_surroundings")["pid"]
+        pid = Staff(server, key).await_tool("program_echo").value("program_pid")
         eventually(lambda: is_gone(pid))
+
+
+def test_check_shows_collisions_a_missing_secret_and_what_a_failing_program_says(site):
+    complaining = [sys.executable, "-S", "-c", "raise SystemExit('set CALENDAR_ID')"]
+    site.configure(
+        server_table("get", command=minimal_command())
+        + server_table("a", command=minimal_command())
+        + server_table("a_old", command=minimal_command())
+        + server_table("secretive", command=["cat"], secrets_env={"A": "NEVER_SET"})
+        + server_table("calendar", command=complaining)
+    )
+    done = site.run("check", fails=True)
+    assert "NEVER_SET is not set" in done.stdout
+    assert "get_listing of servers.get is left out for a public tool" in done.stdout
+    assert "a_old_echo of servers.a is left out for servers.a_old" in done.stdout
+    assert done.stderr.strip() == "servers.calendar: set CALENDAR_ID"
 
 
 @pytest.mark.parametrize(
@@ -153,10 +195,8 @@ def test_an_idle_program_ends(site):
         ({}, "either url or command"),
         ({"url": "https://user:password@example.com/mcp"}, "no password"),
         ({"command": ["cat"], "token_env": "TOKEN"}, "go with url"),
-        ({"command": ["cat"], "secrets_env": {"A": "NEVER_SET"}}, "NEVER_SET is not set"),
     ],
 )
 def test_a_mistaken_table_says_why(site, table, advice):
     site.configure(server_table("files", **table))
-    done = site.run("check", fails=True)
-    assert advice in done.stdout + done.stderr
+    assert advice in site.run("keys", "list", fails=True).stderr

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.product import Site, eventually, free_port
 from tests.support.services import is_listening
+from tests.support.upstream import new_key
 
 
 @pytest.fixture(scope="session")
@@ -50,21 +51,39 @@ def background():
         yield threads.submit
 
 
-@pytest.fixture(scope="session", params=["embedded", "redis"])
-def new_state(request):
-    """Gives the variables that point a site at an empty state of each kind."""
-    if request.param == "embedded":
-        return dict
-    redis = request.getfixturevalue("redis")
-    return lambda: {"MATCHAI_REDIS_URL": redis.new_database()}
+@pytest.fixture
+def kind():
+    """Of state. A test that depends on it is marked `each_state`."""
+    return "embedded"
+
+
+@pytest.fixture
+def state_variables(request, kind):
+    """They point a site at an empty state."""
+    return {"MATCHAI_REDIS_URL": request.getfixturevalue("redis").new_database()} if kind == "redis" else {}
+
+
+@pytest.fixture
+def cluster(request, kind):
+    """Three processes of one site, each on its own port, so that a test chooses which one answers."""
+    return request.getfixturevalue(f"{kind}_cluster")
+
+
+# Two fixtures, since pytest would stop and start a parametrized one at each change of kind.
+@pytest.fixture(scope="session")
+def embedded_cluster(tmp_path_factory, lab):
+    yield from _cluster(tmp_path_factory, lab)
 
 
 @pytest.fixture(scope="session")
-def cluster(tmp_path_factory, lab, new_state):
-    """Three processes of one site, each on its own port, so that a test chooses which one answers."""
+def redis_cluster(tmp_path_factory, lab, redis):
+    yield from _cluster(tmp_path_factory, lab, MATCHAI_REDIS_URL=redis.new_database())
+
+
+def _cluster(tmp_path_factory, lab, **variables):
     settings = f'[gateway]\nallowed_origins = ["https://Intranet.example.com:443/"]\n{lab.settings}'
-    site = Site(tmp_path_factory.mktemp("cluster"), f"rate_limit = 0\n{settings}", **new_state())
-    key, other_key = (site.run("keys", "create", name).stdout.strip() for name in ("staff", "other"))
+    site = Site(tmp_path_factory.mktemp("cluster"), f"rate_limit = 0\n{settings}", **variables)
+    key, other_key = (new_key(site, name) for name in ("staff", "other"))
     with ExitStack() as stack:
         a, b, c = (stack.enter_context(site.serve()) for _ in range(3))
         yield SimpleNamespace(site=site, key=key, other_key=other_key, a=a, b=b, c=c)

@@ -3,7 +3,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.support.gateway_session import PATH, STREAMS, Session, bearer, call, events, notice
+from tests.support.gateway_session import PATH, STREAMS, Session, bearer, call, each_state, events, notice
 from tests.support.product import message, modern
 
 
@@ -12,6 +12,7 @@ def cancel(id):
 
 
 @pytest.mark.parametrize("where", ["a", "b"])
+@each_state
 def test_a_cancellation_reaches_the_upstream_wherever_it_lands(cluster, hold, background, where):
     session = Session(cluster.a, cluster.key)
     batch = [call("lab_hold", 5, name=hold.name), message("ping", id=6)]
@@ -23,6 +24,7 @@ def test_a_cancellation_reaches_the_upstream_wherever_it_lands(cluster, hold, ba
     assert (held["error"]["code"], other["result"]) == (-32800, {})
 
 
+@each_state
 def test_a_cancellation_touches_no_other_request_or_session(cluster, hold, background):
     session = Session(cluster.a, cluster.key)
     running = background(session.post, cluster.a, call("lab_hold", 1, name=hold.name))
@@ -34,6 +36,7 @@ def test_a_cancellation_touches_no_other_request_or_session(cluster, hold, backg
     assert running.result().json()["result"]["content"][0]["text"] == "released"
 
 
+@each_state
 def test_deleting_a_session_ends_its_calls_and_streams_everywhere(cluster, hold, background):
     session = Session(cluster.a, cluster.key)
     with session.listen(cluster.c) as stream:

@@ -18,7 +18,7 @@ from matchai.state import open_state
 from matchai.transports.front_door import FrontDoor
 from matchai.transports.http import RefusalError
 from matchai.transports.sessions import SessionEndpoint, SessionManager, sse, streams
-from tests.support.gateway_session import PATH, STREAMS, call, initialize
+from tests.support.gateway_session import PATH, STREAMS, call, each_state, initialize
 from tests.support.product import message, modern
 
 pytestmark = pytest.mark.anyio
@@ -39,8 +39,8 @@ class AnyKey:
 
 
 @pytest.fixture
-async def state(tmp_path, new_state):
-    state = open_state(Settings(data=str(tmp_path), redis_url=new_state().get("MATCHAI_REDIS_URL")))
+async def state(tmp_path, state_variables):
+    state = open_state(Settings(data=str(tmp_path), redis_url=state_variables.get("MATCHAI_REDIS_URL")))
     yield state
     await state.aclose()
 
@@ -67,6 +67,7 @@ async def new_session(client):
     return {"Mcp-Session-Id": (await initialize(client)).headers["mcp-session-id"]}
 
 
+@each_state
 async def test_a_session_lapses_after_thirty_idle_minutes_counted_from_its_last_request(state):
     now, caller = 0, Caller("192.0.2.1", "")
     manager = SessionManager(state, Gateway(), AnyKey(), lambda: now)
@@ -80,6 +81,7 @@ async def test_a_session_lapses_after_thirty_idle_minutes_counted_from_its_last_
     assert refusal.value.status == 404
 
 
+@each_state
 async def test_a_lapsed_session_is_freed_but_an_open_stream_is_not_idle(state):
     async with serving(state, session_ttl=1) as gateway:
         client = gateway.client
@@ -91,6 +93,7 @@ async def test_a_lapsed_session_is_freed_but_an_open_stream_is_not_idle(state):
         assert await gateway.released.get() == listening["Mcp-Session-Id"]
 
 
+@each_state
 async def test_a_change_that_two_workers_notice_is_heard_once_between_keep_alives(state, monkeypatch):
     monkeypatch.setattr(streams, "KEEP_ALIVE_SECONDS", 0)
     async with serving(state) as one, serving(state) as two:

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from tests.support.gateway_session import PATH, Session, call, events, initialize
+from tests.support.gateway_session import PATH, Session, call, each_state, events, initialize
 from tests.support.product import Site, eventually, message, modern
 from tests.support.services import Redis, running
 
@@ -30,8 +30,11 @@ def test_a_graceful_stop_ends_streams_finishes_calls_and_keeps_sessions(cluster,
     assert session.ping(cluster.a) == 200
 
 
-def test_workers_share_sessions_their_cap_and_the_rate_limit_and_a_restart_keeps_them(tmp_path, new_state):
-    site = Site(tmp_path, "rate_limit = 60\n[gateway]\nmax_sessions = 5", **new_state())
+@each_state
+def test_workers_share_sessions_their_cap_and_the_rate_limit_and_a_restart_keeps_them(
+    tmp_path, state_variables
+):
+    site = Site(tmp_path, "rate_limit = 60\n[gateway]\nmax_sessions = 5", **state_variables)
     key = site.run("keys", "create", "staff").stdout.strip()
     with site.serve("--workers", 2) as server:
         staff = Session(server, key, FRESH_CONNECTION)
@@ -53,12 +56,12 @@ def test_workers_share_sessions_their_cap_and_the_rate_limit_and_a_restart_keeps
 def test_replicas_hold_one_limit_and_ride_out_a_redis_restart(tmp_path):
     with running(Redis) as redis, ExitStack() as stack:
         url = redis.new_database()
-        sites = [Site(tmp_path / name, "rate_limit = 30", MATCHAI_REDIS_URL=url) for name in "abc"]
-        a, b, c = replicas = [stack.enter_context(site.serve()) for site in sites]
-        assert sum(not is_limited(replica.rpc("tools/call", SEARCH)) for replica in replicas * 15) == 30
+        sites = [Site(tmp_path / name, "rate_limit = 30", MATCHAI_REDIS_URL=url) for name in "ab"]
+        a, b = replicas = [stack.enter_context(site.serve()) for site in sites]
+        assert sum(not is_limited(replica.rpc("tools/call", SEARCH)) for replica in replicas * 20) == 30
 
         session = Session(a)
-        with session.listen(c) as stream:
+        with session.listen(b) as stream:
             redis.stop()
             for refused in (session.post(b, message("ping")), initialize(a)):
                 assert (refused.status_code, refused.headers["retry-after"]) == (503, "2")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.gateway_session import PATH, Session, bearer, call, initialize, notice
+from tests.support.gateway_session import PATH, Session, bearer, call, each_state, initialize, notice
 from tests.support.product import message, modern
 
 
@@ -14,6 +14,7 @@ def statuses(server, headers):
     }
 
 
+@each_state
 def test_a_session_opened_on_one_process_is_used_on_a_second_and_deleted_on_a_third(cluster):
     session = Session(cluster.a)
     assert session.ping(cluster.b) == 200
@@ -24,10 +25,12 @@ def test_a_session_opened_on_one_process_is_used_on_a_second_and_deleted_on_a_th
 @pytest.mark.parametrize(
     ("id", "status"), [(None, 400), ("", 400), ("0" * 36, 404), ("x" * 5000, 404), ("é*'".encode(), 404)]
 )
+@each_state
 def test_a_missing_session_gets_400_and_an_unknown_one_404(cluster, id, status):
     assert statuses(cluster.a, {} if id is None else {"Mcp-Session-Id": id}) == {status}
 
 
+@each_state
 def test_a_session_serves_only_the_identity_that_opened_it(cluster):
     keyed, keyless = Session(cluster.a, cluster.key), Session(cluster.a)
     for session, key in ((keyed, None), (keyed, cluster.other_key), (keyless, cluster.key)):
@@ -54,6 +57,7 @@ def test_only_a_successful_initialize_opens_a_session_and_it_is_always_a_new_one
     assert initialize(cluster.a, headers=session.headers).headers["mcp-session-id"] != session.id
 
 
+@each_state
 def test_notifications_and_responses_are_accepted_without_a_body(cluster):
     session = Session(cluster.a)
     cancellations = [notice("notifications/cancelled", requestId=id) for id in (404, None, [1], "x" * 99_999)]

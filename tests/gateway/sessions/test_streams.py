@@ -2,7 +2,7 @@ from contextlib import ExitStack
 from itertools import islice
 from secrets import token_hex
 
-from tests.support.gateway_session import PATH, STREAMS, Session, call, events
+from tests.support.gateway_session import PATH, STREAMS, Session, call, each_state, events
 from tests.support.product import modern
 
 CHANGED = "notifications/tools/list_changed"
@@ -27,6 +27,7 @@ def test_without_progress_the_answer_is_plain_json(cluster):
         assert session.post(cluster.a, request, STREAMS).json()["result"]["content"][0]["text"] == "counted"
 
 
+@each_state
 def test_a_session_opened_on_one_process_and_used_on_a_second_gets_its_events_on_a_third(cluster):
     session = Session(cluster.a, cluster.key)
     with session.listen(cluster.c) as stream:
@@ -35,6 +36,7 @@ def test_a_session_opened_on_one_process_and_used_on_a_second_gets_its_events_on
         assert progress(stream, 2) == [("t", 1), ("t", 2)]
 
 
+@each_state
 def test_a_stream_resumes_elsewhere_after_the_last_event_that_its_client_read(cluster):
     session = Session(cluster.a, cluster.key)
     with session.listen(cluster.a) as broken:
@@ -48,6 +50,7 @@ def test_a_stream_resumes_elsewhere_after_the_last_event_that_its_client_read(cl
         assert progress(again, 1) == [("while away", 1)]
 
 
+@each_state
 def test_an_unknown_event_id_opens_a_new_stream(cluster):
     session = Session(cluster.a, cluster.key)
     session.post(cluster.a, call("lab_count", token="t", to=1))
@@ -55,6 +58,7 @@ def test_an_unknown_event_id_opens_a_new_stream(cluster):
         assert progress(stream, 1) == [("t", 1)]
 
 
+@each_state
 def test_with_several_streams_each_message_goes_on_exactly_one(cluster):
     session = Session(cluster.a, cluster.key)
     with (
@@ -76,6 +80,7 @@ def test_a_ninth_stream_of_a_session_replaces_its_oldest(cluster):
         assert progress(oldest) == []
 
 
+@each_state
 def test_a_change_of_tools_reaches_sessions_and_subscriptions_on_every_process(cluster):
     listening, away = Session(cluster.a, cluster.key), Session(cluster.a, cluster.key)
     wanted = {"toolsListChanged": True, "promptsListChanged": True}

@@ -1,7 +1,7 @@
 """One session with a server, in whichever era it speaks."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 from importlib.metadata import version
@@ -106,10 +106,7 @@ class Connection:
 
     async def _serve(self, session: ClientSession, dispatcher: object) -> None:
         with anyio.fail_after(self._opening_seconds):
-            try:
-                await session.discover()
-            except (MCPError, RuntimeError, ValidationError):
-                await session.initialize()
+            await _greet(session, dispatcher)
         self.stateless = isinstance(dispatcher, HttpDispatcher) and dispatcher.session_id is None
         if self.stateless and session.discover_result:
             # The list tells the SDK which arguments must also travel as headers.
@@ -147,10 +144,11 @@ class Connection:
         """Keeps open the stream on which the server announces changes, if it has one."""
         capabilities = session.server_capabilities
         announces = capabilities and capabilities.tools and capabilities.tools.list_changed
+        follow: Callable[[], Awaitable[bool]]
         if session.discover_result and announces:
             follow = partial(self._listen, session)
         elif isinstance(dispatcher, HttpDispatcher) and dispatcher.session_id:
-            follow = partial(dispatcher.follow)
+            follow = dispatcher.follow
         else:
             return
         while True:
@@ -178,6 +176,19 @@ class Connection:
     def _lose(self) -> None:
         self.failure = self.failure or LinkError("its program or session ended")
         self.retire()
+
+
+async def _greet(session: ClientSession, dispatcher: object) -> None:
+    """Over HTTP the modern revision goes first, since it spares a session for each caller.
+
+    A program has nothing to gain from it, and an old one may ignore `server/discover` or crash on it.
+    """
+    modern, legacy = session.discover, session.initialize
+    first, second = (modern, legacy) if isinstance(dispatcher, HttpDispatcher) else (legacy, modern)
+    try:
+        await first()
+    except (MCPError, LinkError, RuntimeError, ValidationError):
+        await second()
 
 
 def _explained(error: BaseException) -> LinkError:

@@ -1,6 +1,7 @@
 """Streamable HTTP under the SDK's session, on aiohttp.
 
-The SDK's own transport costs several times a whole call through the gateway, and shares cookies.
+Measured with the SDK's own transport (on httpx) in its place, a proxied call took three times the CPU:
+2.5 to 3.9 ms instead of 0.9 to 1.3, beside 6 for FastMCP's proxy.
 """
 
 import asyncio
@@ -167,8 +168,6 @@ class HttpDispatcher:
             self.session_id = None
             self._on_lost()
             raise SessionNotFoundError(INTERNAL_ERROR, "Session not found")
-        if reply is None and request["method"] == "server/discover":
-            return {"error": {"code": METHOD_NOT_FOUND}}
         if reply is None:
             raise LinkError(f"it answered HTTP {status}")
         return reply
