@@ -73,8 +73,11 @@ def test_a_repeated_id_is_reported_and_what_either_row_hides_stays_hidden(site):
 
 
 def test_copies_of_a_listing_are_withdrawn_together_however_the_province_is_spelt(site):
-    site.load([home(id="a", mlsNumber="77", province="Québec")], name="one.jsonl")
-    site.load([home(id="b", mlsNumber="77"), home(id="c", mlsNumber="77", city="Ottawa")], name="two.jsonl")
+    site.load([home(id="a", mlsNumber="77000001", province="Québec")], name="one.jsonl")
+    site.load(
+        [home(id="b", mlsNumber="77000001"), home(id="c", mlsNumber="77000001", city="Ottawa")],
+        name="two.jsonl",
+    )
     site.run("listings", "withdraw", "a")
     assert [one.get("status") for one in site.export()] == ["withdrawn", "withdrawn", None]
 

@@ -39,6 +39,9 @@ class Findings:
     # A hash of that row as written. Rows that differ only in a column that is not read are no duplicates.
     row_key: int | None = None
 
+    def assume(self, *assumptions: str) -> None:
+        self.assumptions += [text for text in assumptions if text not in self.assumptions]
+
     def note(self, row: int | None, column: str | None, message: str) -> None:
         self.problem_count += 1
         if len(self.problems) < MAX_PROBLEMS:

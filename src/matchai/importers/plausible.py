@@ -7,9 +7,7 @@ import msgspec
 from matchai.importers.batch import Findings
 from matchai.listings.model import Listing
 
-SQFT_PER_SQM = 10.7639
-SQFT_PER_ACRE = 43_560
-SQFT_PER_HECTARE = 107_639
+SQUARE_FEET = {"sqft": 1, "sqm": 10.7639, "acre": 43_560, "hectare": 107_639, "arpent": 36_802}
 
 
 def number(value: object) -> int | float | None:

@@ -62,6 +62,8 @@ class Stage:
         own_id = _usable(listing.id or listing.mls_number)
         listing.id = id = own_id or _descriptive_id(listing)
         listing.source = source
+        if listing.latitude == listing.longitude == 0:
+            listing.latitude = listing.longitude = None
         # After the id, which must not change when a release knows more places.
         complete_place(listing, self._gazetteer)
         if listing.province and not (len(listing.province) == 2 and listing.province.isupper()):

@@ -3,19 +3,12 @@
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from matchai.importers.batch import Findings
 from matchai.importers.centris.drop import LISTINGS, Drop, Row
 from matchai.importers.centris.text import bilingual, plain
-from matchai.importers.plausible import (
-    SQFT_PER_ACRE,
-    SQFT_PER_HECTARE,
-    SQFT_PER_SQM,
-    listing_of,
-    number,
-    scaled,
-)
+from matchai.importers.plausible import SQUARE_FEET, listing_of, number, scaled
+from matchai.listings.clocks import zone_of
 from matchai.listings.model import Feature, Listing, OpenHouse, PropertyType
 
 # Positions in INSCRIPTIONS.TXT. An amount's unit follows it, and a French text's English version.
@@ -28,8 +21,9 @@ _BUILDING_AREA, _LIVING_AREA, _LOT_AREA, _BEDROOMS, _BATHROOMS, _POWDER_ROOMS = 
 _INCLUDED, _ADDENDUM, _NO_WARRANTY, _REVENUES, _SHEET_URL = 100, 157, 143, slice(147, 151), 132
 
 # Timestamps state no zone.
-_EASTERN = ZoneInfo("America/Toronto")
-_SQFT = {"PC": 1, "MC": SQFT_PER_SQM, "AC": SQFT_PER_ACRE, "AR": 36_802, "HE": SQFT_PER_HECTARE}
+_EASTERN = zone_of("QC")
+_AREA_UNITS = {"PC": "sqft", "MC": "sqm", "AC": "acre", "AR": "arpent", "HE": "hectare"}
+_SQFT = {code: SQUARE_FEET[unit] for code, unit in _AREA_UNITS.items()}
 _CURRENCIES = {"": "CAD", "CAN": "CAD", "CAD": "CAD", "US": "USD", "USA": "USD", "USD": "USD"}
 # By unit of area, then period.
 _SALE_UNITS = {"": None, "PC": "sqft", "MC": "sqm"}

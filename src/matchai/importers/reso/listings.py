@@ -6,9 +6,9 @@ from datetime import UTC
 from typing import Any
 
 from matchai.importers.batch import Findings
-from matchai.importers.plausible import SQFT_PER_ACRE, SQFT_PER_HECTARE, SQFT_PER_SQM, listing_of, scaled
+from matchai.importers.plausible import SQUARE_FEET, listing_of, scaled
 from matchai.importers.reso.entry import Entry
-from matchai.importers.zones import zone_of
+from matchai.listings.clocks import zone_of
 from matchai.listings.model import Attribution, Bilingual, Feature, Listing, OpenHouse, PropertyType, Status
 
 _STATUSES: dict[str, Status] = {
@@ -30,11 +30,11 @@ _TYPES: dict[PropertyType, str] = {
     "cottage": "cabin|cottage|recreational",
     "house": "house|singlefamily|detached",
 }
-_SQFT = {
-    **dict.fromkeys(("squarefeet", "squarefoot", "sqft"), 1.0),
-    **dict.fromkeys(("squaremeters", "squaremetres", "squaremeter"), SQFT_PER_SQM),
-    **dict.fromkeys(("acres", "acre"), SQFT_PER_ACRE),
-    **dict.fromkeys(("hectares", "hectare"), SQFT_PER_HECTARE),
+_AREA_UNITS = {
+    **dict.fromkeys(("squarefeet", "squarefoot", "sqft"), "sqft"),
+    **dict.fromkeys(("squaremeters", "squaremetres", "squaremeter"), "sqm"),
+    **dict.fromkeys(("acres", "acre"), "acre"),
+    **dict.fromkeys(("hectares", "hectare"), "hectare"),
 }
 _TIMES_A_YEAR = {"weekly": 52, "biweekly": 26, "semimonthly": 24, "monthly": 12, "bimonthly": 6}
 _TIMES_A_YEAR |= {"quarterly": 4, "semiannually": 2, "annually": 1, "yearly": 1}
@@ -93,7 +93,7 @@ def read_property(
         or (_area(entry, "BuildingAreaTotal", "BuildingAreaUnits") if kind == "commercial" else None),
         "lotAreaSqft": _area(entry, "LotSizeArea", "LotSizeUnits")
         or scaled(entry.number("LotSizeSquareFeet"), 1)
-        or scaled(entry.number("LotSizeAcres"), SQFT_PER_ACRE),
+        or scaled(entry.number("LotSizeAcres"), SQUARE_FEET["acre"]),
         "yearBuilt": entry.number("YearBuilt") or None,
         "units": entry.number("NumberOfUnitsTotal") or None if kind == "plex" else None,
         "monthlyFees": scaled(entry.number("AssociationFee"), fee_periods / 12, 2),
@@ -117,7 +117,7 @@ def read_property(
 
 def open_houses(entries: Iterable[Entry], listing: Listing) -> tuple[OpenHouse, ...]:
     """Those that are for the public, and not cancelled."""
-    zone = zone_of(listing.postal_code)  # DDF gives local clock times.
+    zone = zone_of(listing.province, listing.postal_code)  # DDF gives local clock times.
     visits = []
     for entry in entries:
         kind, day = entry.lookup("OpenHouseType"), entry.text("OpenHouseDate")
@@ -160,7 +160,8 @@ def _offer(entry: Entry, findings: Findings) -> dict[str, Any]:
     deal = entry.lookup("TransactionType") or entry.lookup("PropertyType")
     is_lease = bool(re.search("lease|rent", deal)) or bool(rent and not price and not deal)
     area = entry.lookup("LeasePerUnit" if is_lease else "PricePerUnit", "ListPriceUnit")
-    per_area = {1.0: "sqft", SQFT_PER_SQM: "sqm"}.get(_SQFT.get(area.removeprefix("per"), 0))
+    measure = _AREA_UNITS.get(area.removeprefix("per"))
+    per_area = measure if measure in ("sqft", "sqm") else None
     period = _PERIODS.get(entry.lookup("LeaseAmountFrequency"))
     unit, is_clear = per_area, bool(per_area) or not re.search("acre|hectare|sq|unit|front", area)
     if is_lease:
@@ -230,4 +231,4 @@ def _features(entry: Entry) -> dict[str, Any]:
 
 
 def _area(entry: Entry, amount: str, unit: str) -> float | None:
-    return scaled(entry.number(amount), _SQFT.get(entry.lookup(unit)))
+    return scaled(entry.number(amount), SQUARE_FEET.get(_AREA_UNITS.get(entry.lookup(unit), "")))

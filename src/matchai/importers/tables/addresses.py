@@ -90,7 +90,9 @@ def city(text: str) -> Facts:
     text = one_line(text)
     if not any(map(str.isalpha, text)) or is_numbered_street(text):
         raise UnreadableError("not a city")
-    return _places(tuple(_SEPARATOR.split(text)), False, True)[0]
+    # Classified ads name their area as "Mississauga / Peel Region".
+    area = text.partition(" / ")[0] if "," in text else text
+    return _places(tuple(_SEPARATOR.split(area)), False, True)[0]
 
 
 def province(text: str) -> Facts:

@@ -7,7 +7,7 @@ from matchai.importers.tables.cells import Facts
 from matchai.importers.tables.pricing import Doubt
 from matchai.importers.tables.sizes import bedrooms_in_text, counts_as_bedroom
 from matchai.importers.tables.terms import type_in_label, type_in_title
-from matchai.importers.zones import zone_of
+from matchai.listings.clocks import zone_of
 from matchai.listings.model import FEATURES, Bilingual, Listing, OpenHouse
 
 _ATTRIBUTES = frozenset(Listing.__struct_fields__)
@@ -47,6 +47,8 @@ def to_listing(facts: Facts, fixed: Facts, doubt: Doubt) -> Listing:
         _settle_texts(facts)
     if "open_houses" in facts:
         facts["open_houses"] = _open_houses(facts)
+    if facts.get("garage") and facts.get("parking") is False:
+        del facts["parking"]  # The column meant parking out of doors.
     if named := _FEATURES.intersection(facts):
         facts["features"] = tuple(name for name in FEATURES if name in named and facts[name])
         facts["absent_features"] = tuple(name for name in FEATURES if name in named and not facts[name])
@@ -66,6 +68,14 @@ def _settle_home(facts: Facts, doubt: Doubt) -> None:
         kind = facts["property_type"] = "apartment"
     elif kind == "plex" and facts.get("implied_units"):
         facts.setdefault("units", facts["implied_units"])
+    if kind == "land" and "area_sqft" in facts:
+        facts.setdefault("lot_area_sqft", facts.pop("area_sqft"))
+    if (
+        is_rental
+        and facts.get("is_vacant") is False
+        and facts.keys().isdisjoint(("active", "available_date"))
+    ):
+        facts["status"] = "sold"
     if "implied_area" in facts:
         facts.setdefault("lot_area_sqft" if kind == "land" else "area_sqft", facts["implied_area"])
     _settle_rooms(facts, kind, is_rental)
@@ -116,7 +126,7 @@ def _settle_texts(facts: Facts) -> None:
 
 
 def _open_houses(facts: Facts) -> tuple[OpenHouse, ...]:
-    zone = zone_of(facts.get("postal_code"))
+    zone = zone_of(facts.get("province"), facts.get("postal_code"))
     visits = []
     for start, end in zip_longest(facts["open_houses"], facts.get("open_house_end", ())):
         if start:

@@ -21,7 +21,10 @@ _AGENCY_LICENCE = re.compile(
     r"(.+?)[ ,-]+((?:agence immobili[èe]re|real estate agency)(?: commerciale)?)", re.IGNORECASE
 )
 _BROKER_LICENCE = re.compile(
-    r"(.+?)[ ,-]+((?:courti(?:er|[èe]re)|real estate broker|sales ?person).*)", re.IGNORECASE
+    r"(.+?)[ ,-]+((?:courti(?:er|[èe]re)"
+    r"|(?:(?:certified|chartered|residential|commercial|and) )*real estate broker"
+    r"|sales ?(?:person|representative)).*)",
+    re.IGNORECASE,
 )
 _PHONE = re.compile(r"\+?\(?\d[\d ().-]{8,18}\d")
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
@@ -109,11 +112,12 @@ def _professional(details: Details) -> Professional | None:
     name, title, agency = _name(details), details.get("brokerTitle"), details.get("agency")
     if not _NOT_BROKERS.isdisjoint(plain(text or "") for text in (name, title, agency)):
         return None
-    name = name or one_line(agency or "")
+    if not name or name_key(name) == name_key(agency or ""):
+        # An agency that stands alone is named once.
+        name, agency = one_line(agency or ""), None
     if not 1 < len(name) <= _LONGEST_NAME or yes_or_no(name) is not None or not any(map(str.isalpha, name)):
         return None
     if found := _AGENCY_LICENCE.fullmatch(name) or _BROKER_LICENCE.fullmatch(name):
-        agency = agency or (name if found.re is _AGENCY_LICENCE else None)
         name, title = found[1], title or found[2]
     own_id = details.get("brokerId") if _name(details) else None
     email, photo = _EMAIL.search(details.get("brokerEmail", "")), details.get("brokerPhoto", "")

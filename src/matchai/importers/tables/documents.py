@@ -12,6 +12,7 @@ from msgspec import Raw
 
 from matchai.errors import UsageError
 from matchai.importers.tables.headers import count_fields
+from matchai.importers.tables.json_grids import grid_as_objects, is_grid
 from matchai.importers.tables.table import (
     ITEM,
     MAX_CELL_CHARACTERS,
@@ -48,7 +49,10 @@ def json_table(text: Callable[[], Iterator[str]], start: str) -> Table:
         if not start.lstrip().startswith("{") or not _is_one_per_line(lines()):
             whole = BytesIO()
             whole.writelines(line for _, line in lines())
-            found = _find_rows([whole.getvalue()], "", 0)
+            document = whole.getvalue()
+            if is_grid(document, _decode(_one_level, document)):
+                return {"": partial(_numbered, grid_as_objects(_decode(_whole, document)))}
+            found = _find_rows([document], "", 0)
         elif _is_envelope(_decode(_whole, next(lines())[1], 1)):
             found = _find_rows([line for _, line in lines()], "", 0)
         else:
@@ -79,7 +83,7 @@ def _decode(decoder: msgspec.json.Decoder[Any], data: bytes | Raw, row: int | No
         raise UsageError(f"{where} is cut off or is not valid JSON: {error}.") from error
 
 
-def _numbered(rows: list[Raw | bytes]) -> Iterator[JsonRow]:
+def _numbered(rows: Iterable[Raw | bytes]) -> Iterator[JsonRow]:
     return _objects(enumerate(rows, 1))
 
 

@@ -38,6 +38,7 @@ class Conventions:
     area_units: dict[str, str] = field(default_factory=dict)
     is_french: bool = False
     has_city: bool = False
+    price_scale: int = 1
 
 
 def parser_for(name: str, column: Column, conventions: Conventions) -> Parser:
@@ -52,9 +53,9 @@ def parser_for(name: str, column: Column, conventions: Conventions) -> Parser:
         case "title" | "description":
             return _texts(column, key)
         case "price":
-            return money.prices(column)
+            return money.prices(column, None, conventions.price_scale)
         case "salePrice" | "rent":
-            return money.prices(column, key.removesuffix("_price"))
+            return money.prices(column, key.removesuffix("_price"), conventions.price_scale)
         case "monthlyFees":
             return money.charges(column, key, "month")
         case "yearlyTaxes" | "municipalTaxes" | "schoolTaxes" | "yearlyRevenue":
@@ -62,7 +63,10 @@ def parser_for(name: str, column: Column, conventions: Conventions) -> Parser:
         case "propertyType":
             return terms.property_types(conventions.is_french and any(map(_says_cottage, column.values)))
         case "address" | "street":
-            return Parser(partial(addresses.address, city_is_elsewhere=conventions.has_city))
+            has_city = conventions.has_city
+            return Parser(
+                lambda text: addresses.address(text, has_city) | terms.sold_banner(text, or_last=True)
+            )
         case "areaSqft" | "lotAreaSqft":
             return sizes.areas(column, key, conventions.area_units.get(name))
         case "listedAt" | "updatedAt" | "availableDate":
@@ -77,15 +81,14 @@ def parser_for(name: str, column: Column, conventions: Conventions) -> Parser:
             return terms.restriction(True, {"status": key.removeprefix("is_")})
         case "hideAddress" | "showAddress":
             return terms.restriction(name == "hideAddress", {"hide_address": True})
-        case "den" | "taxesExtra" | "fictional":
+        case "den" | "taxesExtra" | "fictional" | "isVacant":
             return terms.flag(key)
         case "bedrooms":
             has_whole_counts = any(re.fullmatch(r"\d(?:[.,]0+)?", value) for value in column.values)
             return Parser(partial(sizes.bedrooms, has_whole_counts=has_whole_counts))
-        case "powderRooms":
-            return sizes.count(key)
-        case "units":
-            return sizes.count(key, most=10_000)
+        case "somePets":
+            # "No dogs" says nothing of cats.
+            return Parser(lambda text: {"pets_allowed": True} if terms.yes_or_no(text) else {})
     return Parser(lambda text: {key: one_line(text)})
 
 
@@ -114,7 +117,8 @@ def _texts(column: Column, key: str) -> Parser:
     key = f"{key}_{language}" if language else key
 
     def parse(text: str) -> Facts:
-        return {key: one_line(text)} | terms.clues_in_title(text) if is_title else {key: paragraphs(text)}
+        facts = {key: one_line(text)} | terms.clues_in_title(text) if is_title else {key: paragraphs(text)}
+        return facts | terms.sold_banner(text, or_last=is_title)
 
     return Parser(parse, longest=MAX_CELL_CHARACTERS)
 
@@ -163,6 +167,8 @@ _SIMPLE: dict[str, Callable[[str], Facts]] = {
     "rooms": sizes.rooms,
     "bathrooms": sizes.bathrooms,
     "bathroomsWithHalves": partial(sizes.bathrooms, key="all_bathrooms"),
+    "powderRooms": lambda text: {"powder_rooms": sizes.count(text)},
+    "units": sizes.units,
     "yearBuilt": sizes.year_built,
     "absentFeatures": lambda text: dict.fromkeys(terms.listed_features(text), False),
     "professionals": lambda text: {"professionals": tuple(items(text))},

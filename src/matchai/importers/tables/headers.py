@@ -14,7 +14,8 @@ from matchai.listings.text import words
 _COLUMNS = load("columns")
 _ARTICLES = set(_COLUMNS["words"]["articles"].split())
 _FILLER = _ARTICLES | set(_COLUMNS["words"]["filler"].split())
-_FOREIGN = set(_COLUMNS["words"]["foreign"].split())
+_PARTIES = set(_COLUMNS["words"]["parties"].split())
+_FOREIGN = _PARTIES | set(_COLUMNS["words"]["foreign"].split())
 _LEAVES = set(entries(_COLUMNS["words"]["leaves"]))
 _PERSON, _AGENCY, _BROKER_FILLER, _SECOND = (
     set(_COLUMNS["brokers"][part].split()) for part in ("person", "agency", "filler", "second")
@@ -109,6 +110,10 @@ def count_fields(names: Iterable[str]) -> int:
 
 def names_broker(name: str) -> bool:
     return any(part.removesuffix("s") in _PERSON or part in _AGENCY for part in header_words(name))
+
+
+def names_party(name: str) -> bool:
+    return any(part.removesuffix("s") in _PARTIES for part in header_words(name))
 
 
 def is_foreign(name: str) -> bool:

@@ -8,6 +8,7 @@ from matchai.importers.tables.cells import is_blank
 from matchai.importers.tables.layout import Layout
 from matchai.importers.tables.table import ITEM
 from matchai.importers.tables.vocabulary import plain
+from matchai.listings.text import words
 
 # Rewrites one cell of a row from others.
 Join = Callable[[list[str]], None]
@@ -34,6 +35,9 @@ def joins(layout: Layout) -> list[Join]:
                 for photos in layout.columns("photos")
             ]
     parts = {field: column.index for field in STREET_PARTS for column in layout.columns(field)}
+    if "unitNumber" in parts:
+        building = layout.columns("address", "street", "streetNumber", "city", "neighbourhood", "postalCode")
+        found.append(partial(_fill_down, parts["unitNumber"], {column.index: "" for column in building}))
     if parts:
         whole = layout.columns("address") or layout.columns("street")
         found.append(partial(_compose_street, whole[0].index, parts))
@@ -55,6 +59,15 @@ def _shows(kind: str, allowed: tuple[str, ...]) -> bool:
     return any(word in kind for word in allowed) and not kind.startswith(("agent", "office"))
 
 
+def _fill_down(unit: int, building: dict[int, str], cells: list[str]) -> None:
+    """A rent roll names each building once, on its first flat's row. `building` is the last one seen."""
+    if any(cells[index] for index in building):
+        building.update((index, cells[index]) for index in building)
+    elif cells[unit]:
+        for index, cell in building.items():
+            cells[index] = cell
+
+
 def _compose_street(whole: int, parts: dict[str, int], cells: list[str]) -> None:
     number, name, suffix, direction, unit = (
         "" if (index := parts.get(field)) is None or is_blank(cell := cells[index].strip()) else cell
@@ -65,6 +78,6 @@ def _compose_street(whole: int, parts: dict[str, int], cells: list[str]) -> None
         street = " ".join(filter(None, (name, suffix, direction))) if name else ""
     if street and number and number not in street.replace(",", " ").replace("-", " ").split():
         street = f"{number} {street}"
-    if street[:1].isdigit() and unit and unit not in street:
+    if street[:1].isdigit() and unit and not set(words(unit)) <= set(words(street)):
         street = f"{unit}-{street}"
     cells[whole] = street

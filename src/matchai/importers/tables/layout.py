@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from matchai.errors import UsageError
 from matchai.importers.tables import addresses, dates, money, proofs, sizes, terms
-from matchai.importers.tables.cells import Column, Parser
+from matchai.importers.tables.cells import Column, Parser, quoted
 from matchai.importers.tables.fields import Conventions, parser_for
 from matchai.importers.tables.headers import BROKER_FIELDS, Meaning, is_foreign, meanings, ordinal
 from matchai.importers.tables.options import Fixed
@@ -19,14 +19,16 @@ _STATUSES = ("status", "mayShow", "isActive", "isSold", "isWithdrawn", "soldOn")
 # Fields that several columns may fill. Where two disagree on a row, the better named wins.
 _SHARED = {
     *PRICES, *_STATUSES, *FEATURES, *BROKER_FIELDS, "transaction", "propertyType", "title", "description",
-    "features", "photos", "areaSqft", "areaUnit", "hideAddress", "showAddress",
+    "features", "photos", "areaSqft", "areaUnit", "hideAddress", "showAddress", "somePets",
 }  # fmt: skip
+_POINT = ("latitude", "longitude", "coordinates")
 _NUMBERED = {"photos", "features", *BROKER_FIELDS}
 # Leaving one of these unread could publish what must not be, or publish it with no price.
 _VITAL = (*PRICES, "status", "mayShow", "hideAddress", "showAddress")
 _TELLING = (*PRICES, "propertyType", "bedrooms", "rooms", "mlsNumber", "areaSqft", "title", "description")
 _FRENCH = word_set("french")
 _NUMBERED_STREET = re.compile(r"\d+[A-Z]?[ ,-]")
+_IN_THOUSANDS = re.compile(r"(?i)\b(?:en milliers|in thousands|en k ?\$|in \$ ?(?:k|000s?)\b)")
 _LAST = 1000
 
 
@@ -40,22 +42,30 @@ class Source:
 class Layout:
     def __init__(self, survey: Survey, mapping: dict[str, str], fixed: Fixed) -> None:
         self._survey, self._mapping = survey, mapping
+        thousands = next(filter(_IN_THOUSANDS.search, [survey.caption, *survey.headings]), None)
         self._conventions = Conventions(
             date_order=fixed.date_order or _date_order(survey.columns),
             area_units=fixed.area_units,
+            price_scale=fixed.price_scale or (1000 if thousands else 1),
             is_french=any(not _FRENCH.isdisjoint(column.label.split()) for column in survey.columns),
         )
         # The best named first.
         self.sources: list[Source] = []
         self._assumptions: list[str] = []
+        if thousands and not fixed.price_scale:
+            self._assumptions.append(
+                f"Prices are in thousands, going by {quoted(thousands)} (--set priceScale)."
+            )
         self._refuted: list[tuple[str, Column]] = []
         for column in survey.columns:
             for name in (name for name, wanted in mapping.items() if wanted == column.name and wanted):
                 self._take(name, column)
+        self._match_swapped_places()
         self._match_names()
         self._match_statuses()
         self._match_bedrooms()
         self._drop_misleading()
+        self._drop_city_centres()
         self._conventions.has_city = bool(self.columns("city")) or "city" in fixed.values
         for source in self.sources:
             if source.field in ("address", "street"):
@@ -106,6 +116,16 @@ class Layout:
     def _is_open(self, name: str) -> bool:
         is_declined = name in PRICES and self._mapping.get("price") == ""
         return name not in self._mapping and not is_declined and not self.columns(name)
+
+    def _match_swapped_places(self) -> None:
+        """Scrapers put the region under "City" and the city under "Region"."""
+        named = {found[0].field: column for column in self._unused() if (found := meanings(column.name))}
+        city, region = named.get("city"), named.get("region")
+        if not (city and region and self._is_open("city") and self._is_open("region")):
+            return
+        if proofs.mostly(city, addresses.is_region) and proofs.mostly(region, proofs.names_town):
+            self._take("city", region)
+            self._take("region", city)
 
     def _match_names(self) -> None:
         candidates = [(meaning, column) for column in self._unused() for meaning in _meanings_of(column)]
@@ -159,6 +179,14 @@ class Layout:
         for source in list(self.sources):
             if source.field not in self._mapping and self._misleads(source):
                 self.sources.remove(source)
+
+    def _drop_city_centres(self) -> None:
+        points = self.columns(*_POINT)
+        if self._mapping.keys().isdisjoint(_POINT) and proofs.are_city_centres(
+            points, self.columns("address", "street"), self.columns("city"), self._survey.rows
+        ):
+            self.sources = [source for source in self.sources if source.field not in _POINT]
+            self._assumptions.append("The coordinates are those of each city, so they were left out.")
 
     def _misleads(self, source: Source) -> bool:
         match source.field:

@@ -11,6 +11,7 @@ from matchai.listings.text import fold
 
 _AMOUNT = re.compile(rf"(\D*?)({NUMBER}) ?(k\b|m\b(?! ?2)|millions?\b)?(.*)", re.DOTALL)
 _MULTIPLES = {"k": 1e3, "m": 1e6}
+_MOST_THOUSANDS = 50_000
 _IN_THOUSANDS = re.compile(r"\b(?:k|000s?|milliers|thousands)\b")
 _TAXES_EXTRA = re.compile(r"(?:\+|plus) ?(?:tps|tvq|gst|qst|hst|tax|tx)|taxes? (?:en sus|extra)")
 _OTHER_CURRENCY = re.compile(r"[€£¥₹]|\b(?:eur|euros?|gbp|chf|aud|mxn|inr|aed)\b")
@@ -41,6 +42,9 @@ class Wording(NamedTuple):
     per_area: str | None = None
     currency: str | None = None
     taxes_extra: bool = False
+    has_sign: bool = False
+    # As in "1 100 $ (loué)".
+    status: str | None = None
 
 
 class Price(NamedTuple):
@@ -51,9 +55,9 @@ class Price(NamedTuple):
     column: str
 
 
-def prices(column: Column, transaction: str | None = None) -> Parser:
-    multiple = 1000 if _IN_THOUSANDS.search(column.label) else 1
+def prices(column: Column, transaction: str | None, scale: int) -> Parser:
     key = "rent" if transaction == "rent" else "asked"
+    multiple = 1000 if _IN_THOUSANDS.search(column.label) else 1 if key == "rent" else scale
 
     def parse(text: str) -> Facts:
         if not any(map(str.isdigit, text)):
@@ -62,7 +66,8 @@ def prices(column: Column, transaction: str | None = None) -> Parser:
         if wording.per_area == "other" or wording.period in ("quarter", "half", "other"):
             raise UnreadableError("a rate in a unit that cannot be stored")
         said = "rent" if wording.period else transaction
-        return {key: Price(value, wording, said, column.name)} if value else {}
+        facts: Facts = {key: Price(value, wording, said, column.name)} if value else {}
+        return facts | {"status": wording.status} if wording.status else facts
 
     return Parser(parse)
 
@@ -96,12 +101,16 @@ def names_period_or_area(text: str) -> bool:
 
 def _without_price(text: str) -> Facts:
     """ "Prix sur demande", or "Vendu" typed over the price."""
-    status = status_in(plain(text))
-    if status and status != "published":
+    if status := _off_market(plain(text)):
         return {"status": status}
     if any(word in fold(text) for word in _NO_PRICE):
         return {}
     raise UnreadableError("not a price")
+
+
+def _off_market(said: str) -> str | None:
+    status = status_in(said)
+    return None if status == "published" else status
 
 
 def _read(text: str, header: str, multiple: float = 1) -> tuple[int | float | None, Wording]:
@@ -116,6 +125,9 @@ def _read(text: str, header: str, multiple: float = 1) -> tuple[int | float | No
         value = to_number(digits, "." if wording.per_area or suffix else "")
         if suffix and suffix[0] == "m" and digits.count(",") == 1:
             value = to_number(digits, ",")
+    # Among prices in thousands, a rent, a rate and a price written in full are still what they say.
+    if value >= _MOST_THOUSANDS or wording.period or wording.per_area:
+        multiple = 1
     return amount(value * (_MULTIPLES[suffix[0]] if suffix else multiple)), wording
 
 
@@ -129,4 +141,5 @@ def _wording(text: str, header: str) -> Wording:
     per_area = _AREAS.only(said) or _AREAS.only(header)
     periods = _PERIODS.within(said.replace("sq m", "")) or _PERIODS.within(header.replace("sq m", ""))
     named_currency = _CURRENCIES.only(re.sub(r"\b(?:p c|pi ca)\b", "", f"{said} {header}"))
-    return Wording(periods[0] if periods else None, per_area, named_currency, bool(_TAXES_EXTRA.search(text)))
+    period, taxes_extra = periods[0] if periods else None, bool(_TAXES_EXTRA.search(text))
+    return Wording(period, per_area, named_currency, taxes_extra, "$" in text, _off_market(said))

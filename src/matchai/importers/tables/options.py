@@ -36,6 +36,7 @@ class Fixed:
     values: dict[str, Any] = field(default_factory=dict)
     broker: dict[str, str] = field(default_factory=dict)
     date_order: str | None = None
+    price_scale: int | None = None
     area_units: dict[str, str] = field(default_factory=dict)
 
 
@@ -47,11 +48,13 @@ def fixed_values(fixed: dict[str, str]) -> dict[str, object]:
 def read_fixed(options: dict[str, str]) -> Fixed:
     fixed = Fixed()
     for typed, text in options.items():
-        name = _field(typed, [*_TYPES, *BROKER_FIELDS, *_UNIT_OPTIONS, "dateOrder"], "--set")
+        name = _field(typed, [*_TYPES, *BROKER_FIELDS, *_UNIT_OPTIONS, "dateOrder", "priceScale"], "--set")
         if not (text := text.strip()):
             continue
         if name == "dateOrder":
             fixed.date_order = _one_of(name, text, text.lower(), ORDERS)
+        elif name == "priceScale":
+            fixed.price_scale = int(_one_of(name, text, text, ("1", "1000")))
         elif name in _UNIT_OPTIONS:
             unit = AREA_UNITS.only(plain(text))
             fixed.area_units[_UNIT_OPTIONS[name]] = _one_of(

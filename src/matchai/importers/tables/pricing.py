@@ -17,6 +17,9 @@ _RATES, _LEAST_SALE, _SALES, _NEVER_A_RENT = 100, 5_000, 50_000, 250_000
 _STRAYS = 0.05
 _NOT_HOMES = ("commercial", "land", "farm")
 _ASK = "Add --set transaction=rent or --set transaction=sale."
+_ASK_SCALE = "If they are in thousands of dollars, add --set priceScale=1000."
+# Files of sales seldom have a column for these.
+_TERMS_OF_A_LEASE = ("furnished", "pets_allowed", "heating_included", "is_vacant")
 
 Doubt = Callable[[str | None, str], None]
 
@@ -35,6 +38,7 @@ class Pricing:
     @classmethod
     def from_evidence(cls, sample: list[Facts], names: list[str], fixed: str | None) -> "Pricing":
         """`names` are the sheet's caption and name and the file's name, the nearest to the rows first."""
+        _check_scale(sample, fixed)
         if fixed:
             return cls(fixed, fixed, fixed)
         told, reason = _told_by_words(sample, names)
@@ -48,12 +52,15 @@ class Pricing:
             raise UsageError(f"The listings say that they are for rent, at the prices of sales. {_ASK}")
         if large and small <= _STRAYS * len(priced):
             return cls.throughout("sale", "their prices")
-        if len(large) > _STRAYS * len(priced):
-            return cls.mixed(has_rents=told == "rent" or "rent" in map(_said, sample))
+        has_rents = told == "rent" or "rent" in map(_said, sample)
+        if len(large) > _STRAYS * len(priced) and (has_rents or 2 * small <= len(priced)):
+            return cls.mixed(has_rents)
         if told == "rent" or (told == "sale" and 2 * small <= len(priced)):
             return cls.throughout(told, reason)
         if priced and 2 * sum(not facts.get("suggested") for facts in silent) > len(sample):
-            raise UsageError(f"Nothing in the file says whether its prices are rents or sale prices. {_ASK}")
+            raise UsageError(
+                f"Nothing in the file says whether its prices are rents or sale prices. {_ASK} {_ASK_SCALE}"
+            )
         return cls("sale", None, None)
 
     @classmethod
@@ -75,6 +82,8 @@ class Pricing:
         if price is None:
             return
         wording = price.wording
+        if (rent := facts.get("rent")) and rent is not price and transaction == "sale":
+            doubt(rent.column, "The row is read as a sale, so its rent was left out.")
         if "fixed_price_unit" in facts and not (wording.per_area or wording.period):
             facts["price"], facts["price_unit"] = price.amount, facts["fixed_price_unit"]
             return
@@ -121,6 +130,18 @@ def _stated(facts: Facts) -> tuple[str | None, Price | None]:
     return transaction, price
 
 
+def _check_scale(sample: list[Facts], fixed: str | None) -> None:
+    """Stops where most homes would lose their price for being too cheap."""
+    offers = [_stated(facts) for facts in sample]
+    sales = [
+        price for said, price in offers if price and (said or fixed) == "sale" and not price.wording.per_area
+    ]
+    if len(cheap := [price for price in sales if _RATES <= price.amount < _LEAST_SALE]) > max(
+        1, len(sales) / 2
+    ):
+        raise UsageError(f"The prices in “{cheap[0].column}” are too low for sales. {_ASK_SCALE}")
+
+
 def _said(facts: Facts) -> str | None:
     return _stated(facts)[0] or facts.get("suggested")
 
@@ -133,7 +154,18 @@ def _told_by_words(sample: list[Facts], names: list[str]) -> tuple[str | None, s
     for found, count in votes.most_common(1):
         if count >= 0.9 * votes.total() and count >= _STRAYS * len(sample):
             return found, "the rows that say so"
+    if 2 * sum(map(_looks_let, sample)) > len(sample):
+        return "rent", "what their homes cost"
     return None, ""
+
+
+def _looks_let(facts: Facts) -> bool:
+    """A home at a rent's price, with something to show that it is no sale price written in thousands."""
+    price = facts.get("asked")
+    if not price or not _RATES <= price.amount < _LEAST_SALE:
+        return False
+    is_home = "bedrooms" in facts or "implied_bedrooms" in facts
+    return (is_home and price.wording.has_sign) or not facts.keys().isdisjoint(_TERMS_OF_A_LEASE)
 
 
 def _may_be_rate(facts: Facts, transaction: str | None, price: Price) -> bool:

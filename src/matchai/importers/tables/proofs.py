@@ -11,6 +11,7 @@ from matchai.importers.tables.vocabulary import plain
 
 # The share of a column's cells that must be readable, if its name is clear, and if it is vague.
 _CLEAR_SHARE, _VAGUE_SHARE = 0.25, 0.7
+_STREETS_PER_CITY = 5
 
 
 def bears_out(name: str, column: Column, parser: Parser, vague: bool) -> bool:
@@ -24,7 +25,7 @@ def bears_out(name: str, column: Column, parser: Parser, vague: bool) -> bool:
     if name in _LOOKS and (vague or name not in ("title", "address")):
         return _LOOKS[name](column.values if name in ("id", "mlsNumber") else values, vague)
     if vague and name in ("city", "neighbourhood"):
-        return _share(values, _names_town) >= needed
+        return _share(values, names_town) >= needed
     # A bare "Year" may be the year of the export.
     if vague and name == "yearBuilt" and len(set(values)) == 1:
         return False
@@ -76,13 +77,26 @@ def agrees_on_bedrooms(column: Column, texts: list[Column], rows: list[list[str]
     return len(common) > 1 and all(3 * agreed[value] >= 2 * told[value] for value in common)
 
 
+def are_city_centres(
+    points: list[Column], streets: list[Column], cities: list[Column], rows: list[list[str]]
+) -> bool:
+    """Whether each city has a single point, however many streets its rows name."""
+    if not (points and streets and cities):
+        return False
+    found = {tuple(row[column.index] for column in points) for row in rows if row[points[0].index]}
+    names = {" ".join(re.findall(r"[^\W\d]{3,}", value)) for value in streets[0].values}
+    return 0 < len(found) <= len(set(cities[0].values)) and len(names) >= _STREETS_PER_CITY * len(found)
+
+
+def names_town(text: str) -> bool:
+    first, *rest = re.split("[,(/]", text)
+    names = (text, first) if addresses.is_street(first) else (text, first, *rest[:1])
+    place = next(filter(None, map(addresses.known_place, names)), None)
+    return bool(place and place.kind in ("city", "borough", "neighbourhood"))
+
+
 def _share(values: list[str], test: Callable[[str], object]) -> float:
     return sum(bool(test(value)) for value in values) / len(values)
-
-
-def _names_town(text: str) -> bool:
-    place = addresses.known_place(text) or addresses.known_place(re.split("[,(]", text)[0])
-    return bool(place and place.kind in ("city", "borough", "neighbourhood"))
 
 
 def _are_ids(values: list[str], vague: bool) -> bool:

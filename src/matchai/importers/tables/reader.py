@@ -6,7 +6,7 @@ from itertools import chain
 from matchai.errors import UsageError
 from matchai.importers.batch import Batch, Findings
 from matchai.importers.tables.brokers import Brokers, roster_sources
-from matchai.importers.tables.cells import Column
+from matchai.importers.tables.cells import Column, quoted
 from matchai.importers.tables.layout import PRICES, Layout, Source
 from matchai.importers.tables.options import read_fixed, read_mapping
 from matchai.importers.tables.rows import SheetReader
@@ -30,7 +30,7 @@ def read_table(table: Table, *, mapping: dict[str, str], fixed: dict[str, str], 
         if layout.describes_listings() and (layout.columns(*PRICES) or not needs_price):
             layout.raise_questions()
             readers.append(SheetReader(sheet, found, layout, settings, name, findings).records())
-            findings.assumptions += [text for text in layout.assumed() if text not in findings.assumptions]
+            findings.assume(*layout.assumed())
             _report(found.columns, layout.sources, findings)
         elif sources := roster_sources(
             found.columns, [sheet.name, name] if len(surveys) == 1 else [sheet.name]
@@ -38,7 +38,8 @@ def read_table(table: Table, *, mapping: dict[str, str], fixed: dict[str, str], 
             readers.append(_roster(sheet, Brokers(sources, settings.broker)))
             _report(found.columns, sources, findings)
         else:
-            findings.assumptions.append(f"“{sheet.name}” holds no listings, and was not read.")
+            title = sheet.name or sheet.caption or ", ".join(sheet.columns)
+            findings.assume(f"{quoted(title)} holds no listings, and was not read.")
     if not readers:
         columns = ", ".join(filter(None, surveys[0][0].columns[:40]))
         raise UsageError(

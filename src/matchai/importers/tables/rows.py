@@ -13,16 +13,18 @@ from matchai.importers.tables.facts import FactReader
 from matchai.importers.tables.layout import Layout
 from matchai.importers.tables.options import Fixed
 from matchai.importers.tables.pricing import Pricing
-from matchai.importers.tables.survey import Survey, is_lone
-from matchai.importers.tables.table import Sheet
+from matchai.importers.tables.survey import Survey
+from matchai.importers.tables.table import Sheet, is_lone
 from matchai.importers.tables.vocabulary import plain, word_set
 from matchai.listings.model import Record
+from matchai.listings.text import name_key
 
 _TOTALS = word_set("totals")
 # A row with none of these describes nothing.
 _SUBSTANCE = {
     "id", "mls_number", "source_url", "title", "title_fr", "title_en", "description", "property_type",
-    "bedrooms", "address", "hide_address", "city", "neighbourhood", "postal_code", "latitude",
+    "bedrooms", "implied_bedrooms", "address", "hide_address", "city", "neighbourhood", "postal_code",
+    "latitude",
 }  # fmt: skip
 _ABOUT_A_LEASE = re.compile(r"(?i)^(?:lease|rental).?(?:term|length)|dur[ée]e du bail")
 _ROW_COUNTER = re.compile(r"|#|n[o°]?|index|row|ligne|unnamed: \d+", re.IGNORECASE)
@@ -45,10 +47,11 @@ class SheetReader:
         self._skips_first_cell = bool(_ROW_COUNTER.fullmatch(sheet.columns[0]))
 
         sample = [self._facts(list(cells), lambda _column, _message: None) for cells in survey.rows]
-        names = [" ".join(survey.headings), sheet.name, sheet.caption, file_name]
+        names = [" ".join(survey.headings), *sheet.headings, file_name]
         names += filter(_ABOUT_A_LEASE.search, sheet.columns)
         self._pricing = Pricing.from_evidence(sample, names, self._fixed.pop("transaction", None))
         self._id_key = self._choose_id(layout, sample)
+        self._owners = _first_owners(sample, self._id_key)
         if self._status_column and "status" not in self._fixed:
             _check_some_active(sample, self._status_column)
 
@@ -69,7 +72,7 @@ class SheetReader:
                 yield from self._row(cells, heading)
         if overflows * 10 > self._survey.size:
             findings.damage.append("Many of its rows have more cells than its header.")
-        findings.assumptions += self._pricing.assumptions()
+        findings.assume(*self._pricing.assumptions())
 
     def _row(self, cells: list[str], heading: Facts) -> Iterator[Record]:
         self._findings.row_key = hash(tuple(cells[self._skips_first_cell :]))
@@ -87,7 +90,10 @@ class SheetReader:
                 self._status_column,
                 "The row has no status, so it is a draft. --set status=published would show it.",
             )
-        facts["id"] = facts.get(self._id_key)
+        id = facts["id"] = facts.get(self._id_key)
+        if id in self._owners and self._owners[id] != _home(facts):
+            self._doubt("id", f"Another property has the id {id}, so this one was given its own.")
+            facts["id"] = None
         if self._brokers and (ids := self._brokers.of_row(cells)):
             facts["professionals"] = ids
             yield from self._brokers.news
@@ -101,6 +107,8 @@ class SheetReader:
         facts = {key: self._fixed.pop(key) for key in early if key in self._fixed}
         if unit := self._fixed.pop("price_unit", None):
             facts["fixed_price_unit"] = unit
+        if not layout.columns("propertyType") and (kind := terms.type_in_heading(*self._sheet.headings)):
+            facts.setdefault("property_type", kind)
         if layout.columns("schoolTaxes"):
             facts["school_taxes"] = None
         return facts
@@ -116,7 +124,7 @@ class SheetReader:
 
     def _first_heading(self, file_name: str) -> Facts:
         """The status that the sheet's name or caption gives its rows, or a file name such as "vendus.csv"."""
-        said = {name: terms.heading(name).get("status") for name in (self._sheet.name, self._sheet.caption)}
+        said = {name: terms.heading(name).get("status") for name in self._sheet.headings}
         said[file_name] = "sold" if terms.STATUSES.only(plain(file_name)) == "sold" else None
         for name, status in said.items():
             if status and not self._status_column and "status" not in self._fixed:
@@ -148,8 +156,18 @@ def _is_total(cells: list[str]) -> bool:
 
 def _shared(sample: list[Facts], key: str) -> int:
     """How many properties have another's value, as the flats of a building may have its id or link."""
-    homes = {(facts[key], facts.get("address"), facts.get("bedrooms")) for facts in sample if key in facts}
-    return len(homes) - len({home[0] for home in homes})
+    homes = {(facts[key], _home(facts)) for facts in sample if key in facts}
+    return len(homes) - len({id for id, _ in homes})
+
+
+def _first_owners(sample: list[Facts], key: str) -> dict[str | None, object]:
+    """The property that keeps each id. Rows with a date of update are versions of one listing."""
+    undated = [facts for facts in sample if key in facts and "updated_at" not in facts]
+    return {facts[key]: _home(facts) for facts in reversed(undated)}
+
+
+def _home(facts: Facts) -> object:
+    return name_key(facts.get("address", "")), facts.get("bedrooms")
 
 
 def _check_some_active(sample: list[Facts], column: str) -> None:

@@ -3,18 +3,11 @@
 import re
 from statistics import median
 
-from matchai.importers.plausible import SQFT_PER_ACRE, SQFT_PER_HECTARE, SQFT_PER_SQM
+from matchai.importers.plausible import SQUARE_FEET
 from matchai.importers.tables.cells import NUMBER, Column, Facts, Parser, UnreadableError, amount, to_number
 from matchai.importers.tables.vocabulary import Terms, plain
 from matchai.listings.text import fold
 
-_SQUARE_FEET = {
-    "sqft": 1,
-    "sqm": SQFT_PER_SQM,
-    "acre": SQFT_PER_ACRE,
-    "hectare": SQFT_PER_HECTARE,
-    "arpent": 36_802,
-}
 _UNIT_NAMES = {"sqft": "square feet", "sqm": "square metres", "acre": "acres"}
 AREA_UNITS = Terms({
     "sqft": "sqft, sq ft, sf, ft2, ft, feet, foot, pi2, pi, pc, p c, pica, pieds, pied, p2, squarefeet",
@@ -33,7 +26,7 @@ _BEDROOMS = re.compile(
 )
 _BATHROOMS = re.compile(
     rf"(?:bath(?:room)?s? ?:? ?)?(\d\d?)(?:[.,](\d+)| ?(1[/⁄]2))?(?:e\+00|\+)? ?"
-    rf"(?:{_BATHROOM}|full)?(?:,? ?[+,] ?(\d)\D*)?"
+    rf"(?:{_BATHROOM}|full)?(?:,? ?(?:[+,]|and|et) ?(\d)\D*)?"
 )
 _HALF = r"(?<![\d.,])([1-9])(?:[ -]?(?:½|1[/⁄-]2(?!\d)|et demie?)"
 _ROOMS = re.compile(rf"{_HALF}|[.,]50?(?!\d))", re.IGNORECASE)
@@ -125,14 +118,17 @@ def bathrooms(text: str, key: str = "bathrooms") -> Facts:
     return ({key: count} if count else {}) | ({"powder_rooms": int(powder_rooms)} if powder_rooms else {})
 
 
-def count(key: str, most: int = _MOST_ROOMS) -> Parser:
-    def parse(text: str) -> Facts:
-        found = re.fullmatch(r"(\d{1,5})(?:[.,]0+)?(?: [^\W\d][^\d]*)?", text)
-        if not found or int(found[1]) > most:
-            raise UnreadableError("not a count")
-        return {key: int(found[1])}
+def count(text: str, most: int = _MOST_ROOMS) -> int:
+    found = re.fullmatch(r"(\d{1,5})(?:[.,]0+)?(?: [^\W\d][^\d]*)?", text)
+    if not found or int(found[1]) > most:
+        raise UnreadableError("not a count")
+    return int(found[1])
 
-    return Parser(parse)
+
+def units(text: str) -> Facts:
+    """A count, or one by kind: "Residential (2), Commercial (1)"."""
+    by_kind = re.findall(r"[^\W\d] \((\d{1,3})\)", text)
+    return {"units": sum(map(int, by_kind)) or count(text, 10_000)}
 
 
 def year_built(text: str) -> Facts:
@@ -161,7 +157,7 @@ def areas(column: Column, key: str, stated_unit: str | None) -> Parser:
             raise UnreadableError("not in a known unit of area")
         if found[2] and not is_lot:
             raise UnreadableError("a building's dimensions rather than its living area")
-        factor = _SQUARE_FEET[own_unit or unit or "sqft"]
+        factor = SQUARE_FEET[own_unit or unit or "sqft"]
         value = to_number(found[1], decimal_mark or ("." if factor > 1000 else ""))
         if value * factor < 200 and not found[2]:
             value = to_number(found[1])
@@ -169,7 +165,7 @@ def areas(column: Column, key: str, stated_unit: str | None) -> Parser:
 
     def parse(text: str) -> Facts:
         value, own_unit, is_product = (float(text), None, False) if text.isdecimal() else measure(text)
-        factor = _SQUARE_FEET[own_unit or unit or "sqft"]
+        factor = SQUARE_FEET[own_unit or unit or "sqft"]
         if is_product and (factor > 1000 or (not own_unit and value * factor < 1000)):
             raise UnreadableError("a lot's dimensions in an unknown unit")
         area = amount(value * factor, 2 if factor == 1 else 0)

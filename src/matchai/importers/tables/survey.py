@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from matchai.importers.tables.cells import Column, is_blank
-from matchai.importers.tables.table import Sheet
+from matchai.importers.tables.table import Sheet, is_lone
 
 # A longer sheet gives between half this many rows and this many.
 _SAMPLE_ROWS = 2000
@@ -16,6 +16,7 @@ class Survey:
     rows: list[list[str]]
     # The text of the rows that have a single cell.
     headings: list[str]
+    caption: str
     size: int
     # The last row's number if it alone stops short, as it does in a download that was cut off.
     cut_row: int | None
@@ -40,9 +41,4 @@ def survey(sheet: Sheet) -> Survey:
     ]
     is_cut = last and size > 1 and short_rows == 1 and len(last[1]) < width
     headings = ["".join(cells)[:100] for cells in sample if is_lone(cells)]
-    return Survey(columns, rows, headings, size, last[0] if last and is_cut else None)
-
-
-def is_lone(cells: list[str]) -> bool:
-    """Whether a row has one filled cell, as a heading or a footnote does."""
-    return len(cells) - cells.count("") == 1
+    return Survey(columns, rows, headings, sheet.caption, size, last[0] if last and is_cut else None)

@@ -21,8 +21,13 @@ class Sheet:
     name: str
     columns: list[str]
     rows: Callable[[], Iterator[Row]]
-    # What is written above the header.
+    # What is written above the header, a line for each row.
     caption: str = ""
+
+    @property
+    def headings(self) -> tuple[str, str, str]:
+        """What may say something of all its rows, the nearest to them first."""
+        return self.caption.rpartition("\n")[2], self.caption, self.name
 
 
 @dataclass
@@ -30,6 +35,11 @@ class Table:
     sheets: Callable[[], list[Sheet]]
     # A JSON file's rows as they are written. Other files have none.
     objects: Callable[[], Iterator[JsonRow] | None] = lambda: None
+
+
+def is_lone(cells: list[str]) -> bool:
+    """Whether a row has one filled cell, as a heading or a footnote does."""
+    return len(cells) - cells.count("") == 1
 
 
 def cell_text(value: object) -> str:

@@ -19,7 +19,10 @@ _UNITS = {"duplex": 2, "triplex": 3, "quadruplex": 4, "fourplex": 4, "quintuplex
 # One-letter codes, which mean nothing outside a column named for them.
 _STATUS_CODES = {"a": "published", "s": "sold", "x": "withdrawn", "p": "withdrawn", "w": "withdrawn"}
 _TRANSACTION_CODES = {"v": "sale", "s": "sale", "l": "rent", "r": "rent"}
-_SOLD_BANNER = re.compile(r"\W*(?:VENDUE?|SOLD|LOU[ÉE]E?|RENTED|LEASED)\s*(?:[-–—:!*)\]|]|$)", re.IGNORECASE)
+_GONE = "(?:VENDUE?|SOLD|LOU[ÉE]E?|RENTED|LEASED)"
+_SOLD_FIRST = re.compile(rf"\W*{_GONE}\s*(?:[-–—:!*)\]|]|$)", re.IGNORECASE)
+# "Triplex entièrement loué" is for sale, and so is "Duplex - loué".
+_SOLD_LAST = re.compile(r"[-–—(*\[] ?(?:vendue?|sold)\W*$", re.IGNORECASE)
 _SOLD_NOTE = re.compile(r"\W*(?:vendue?|sold)\s*(?:[-–—:!*),.]|$|(?:le |on |en )?\d)", re.IGNORECASE)
 _OFFER_IN_LINK = re.compile(r"\b(?:a-vendre|a-louer|for[-_](?:sale|rent|lease)|rentals?(?=/))\b")
 _OFFER_IN_TITLE = re.compile("|".join(re.sub("^a ", "[aà] ", phrase) for phrase in OFFERS.meaning))
@@ -110,10 +113,15 @@ def ownership(text: str) -> Facts:
 
 def clues_in_title(text: str) -> Facts:
     """What a title suggests. It counts only where no column says."""
-    if _SOLD_BANNER.match(text):
-        return {"status": "sold"}
     said = " ".join(_OFFER_IN_TITLE.findall(text.lower())).replace("à", "a")
     return {"suggested": offer} if said and (offer := OFFERS.only(said)) else {}
+
+
+def sold_banner(text: str, or_last: bool) -> Facts:
+    """ "VENDU!" typed before a text, or after a short one."""
+    return (
+        {"status": "sold"} if _SOLD_FIRST.match(text) or (or_last and _SOLD_LAST.search(text[-12:])) else {}
+    )
 
 
 def sold_note(text: str) -> Facts:
@@ -135,12 +143,18 @@ def _offer_in_link(part: str) -> Facts:
 
 def heading(text: str) -> Facts:
     """What a line such as "Maisons vendues" says of the rows under it."""
-    said = plain(text[:100])
+    said = re.sub(r"\b20\d\d\b", "", plain(text[:100]))
     if len(said.split()) > 5 or any(map(str.isdigit, said)):
         return {}
     state, offer = status_in(said), TRANSACTIONS.only(said)
     facts: Facts = {"active": True} if state == "published" else {"status": state} if state else {}
     return facts | ({"offered": offer} if offer else {})
+
+
+def type_in_heading(*headings: str) -> str | None:
+    """From a sheet named "Condos" or "Terrains à vendre". A "Bureau" is the firm's."""
+    kinds = (TYPES.meaning.get(_OFFER_IN_TITLE.sub("", plain(text[:100])).strip()) for text in headings)
+    return next((kind for kind in kinds if kind and kind != "commercial"), None)
 
 
 @lru_cache(256)
@@ -149,11 +163,13 @@ def type_in_label(text: str) -> str | None:
 
 
 def type_in_title(title: str) -> str | None:
-    """Only a title's first words name the property: "près des commerces" is no shop."""
+    """Its first words, or the one before "for rent", name the property: "près des commerces" is no shop."""
     said = plain(title[:60])
     if kind := TYPES.opening(said):
         return kind if kind != "cottage" or "cottage" not in said else None
     kind = TYPES.opening(said.partition(" ")[2])
+    if not kind and (offer := _OFFER_IN_TITLE.search(said)):
+        kind = TYPES.meaning.get(said[: offer.start()].rstrip().rpartition(" ")[2])
     return kind if kind in ("house", "condo", "apartment", "flat", "townhouse", "plex") else None
 
 
