@@ -1,5 +1,6 @@
 """Keeps a server's inventory in step with the store, without ever making a request wait."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -89,6 +90,8 @@ class Live:
             wanted = snapshot_path(self._settings.folder, version.stamp)
             if index := self._newer_index(wanted, version):
                 self._show(Inventory.open(index, store), store)
+                # The old one's caches form cycles, which would hold its memory and its deleted files.
+                gc.collect()
             elif version != self.current.version:
                 # Withdrawals and unpublished details cannot wait for a new index.
                 self._show(Inventory.open(self.current.index, store, self.current), store)
