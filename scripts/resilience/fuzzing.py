@@ -82,10 +82,11 @@ def fuzzing() -> Iterator[Result]:
                 list(threads.map(lambda fuzzer: fuzzer.run(_CASES // _SEEDS), fuzzers))
             errors = site.logged_errors()
     failures = [failure for fuzzer in fuzzers for failure in fuzzer.failures]
-    served = sum(fuzzer.served.total() for fuzzer in fuzzers)
+    served = sum((fuzzer.served for fuzzer in fuzzers), Counter())
     print(*failures[:20], *errors[:20], sep="\n")
+    by_kind = ", ".join(f"{kind} {count:,}" for kind, count in served.items())
     measured = (
-        f"{served:,} served, {_CASES - served - len(failures):,} refused; {len(failures)} failed, hung or"
-        f" showed a traceback; {len(errors)} errors logged"
+        f"{len(failures)} failed, {len(errors)} errors logged;"
+        f" {served.total():,} were right enough to be served ({by_kind}), and the others refused"
     )
     yield Result(f"{_CASES:,} malformed requests", measured, not (failures or errors))
