@@ -136,3 +136,8 @@ def test_the_report_shows_a_file_s_text_as_it_is_and_inert(site):
     assert "[/x]" in printed
     assert "\x1b" not in printed
     assert "1 added" in printed
+
+
+def test_an_empty_text_and_a_point_at_zero_are_unknown(site):
+    site.load([{"kind": "listing", "id": "a", "price": 500_000, "title": "", "latitude": 0, "longitude": 0}])
+    assert site.export()[0].keys().isdisjoint(("title", "latitude", "longitude"))

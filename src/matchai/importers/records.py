@@ -84,7 +84,8 @@ def _exact(row: dict[str, Any]) -> Record | Source | None:
     """The quick way, for a record that needs no repair."""
     try:
         kind = _KINDS[row.get("kind", "listing")]
-        return msgspec.convert(row, kind) if len(row) > 1 and row.keys() <= _KEYS[kind] else None
+        is_clean = len(row) > 1 and row.keys() <= _KEYS[kind] and "" not in row.values()
+        return msgspec.convert(row, kind) if is_clean else None
     except (KeyError, TypeError, msgspec.ValidationError):
         return None
 

@@ -62,7 +62,8 @@ class Stage:
         own_id = _usable(listing.id or listing.mls_number)
         listing.id = id = own_id or _descriptive_id(listing)
         listing.source = source
-        if listing.latitude == listing.longitude == 0:
+        if not (listing.latitude and listing.longitude):
+            # Half a point is none, and 0 is how many programs write "unknown".
             listing.latitude = listing.longitude = None
         # After the id, which must not change when a release knows more places.
         complete_place(listing, self._gazetteer)

@@ -131,3 +131,34 @@ def test_a_citys_coordinates_are_not_a_propertys(load):
 )
 def test_values_as_listing_sites_write_them(load, table, key, value):
     assert pick(load(f"{table}\n"), key) == [[value]]
+
+
+def test_a_total_is_no_listing_however_it_is_worded(load):
+    listings = load("""
+        Adresse,Prix,Ch
+        1 rue A,450 000,3
+        Total (1),450 000,3
+        Sous-total Laval,450 000,3
+        Prix moyen,450 000,
+    """)
+    assert pick(listings, "address") == [["1 rue A"]]
+
+
+@pytest.mark.parametrize(
+    ("column", "gone", "available"),
+    [
+        ("Notes", "Retiré du marché", "loué à 1500 jusqu'en juin"),
+        ("Comments", "Do not publish", "Expired listing last year"),
+        ("Rented", "Rented", "Not-Rented"),
+        ("Availability", "https://schema.org/SoldOut", "https://schema.org/InStock"),
+    ],
+)
+def test_other_columns_may_take_a_row_off_the_market(load, column, gone, available):
+    listings = load(f"Address,Price,{column}\n1 Elm St,500000,{gone}\n2 Elm St,600000,{available}\n")
+    assert ["status" in listing for listing in listings] == [True, False]
+
+
+def test_rents_in_cents_are_not_taken_for_sales(load):
+    table = "Address,Price,Agreement type\n" + "".join(f"{n} Elm St,210000,1 year\n" for n in (1, 2, 3))
+    assert "--set priceScale=0.01" in load.refusal(table)
+    assert pick(load(table, "--set", "priceScale=0.01"), "transaction", "price") == [["rent", 2100]] * 3

@@ -81,6 +81,8 @@ def _settle_home(facts: Facts, doubt: Doubt) -> None:
     _settle_rooms(facts, kind, is_rental)
     if facts.get("bedrooms") and facts.get("area_sqft", _LEAST_HOME_SQFT) < _LEAST_HOME_SQFT:
         doubt(None, f"{facts.pop('area_sqft')} ft² is too small for a home, so the area was left out.")
+    if kind not in _NOT_ONE_HOME and facts.get("bathrooms", 0) > 7 + 2 * facts.get("bedrooms", 99):
+        doubt(None, f"{facts.pop('bathrooms')} bathrooms are too many for its bedrooms, and were left out.")
     if facts.get("units") == 0:
         del facts["units"]
 

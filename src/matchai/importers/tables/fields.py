@@ -38,7 +38,7 @@ class Conventions:
     area_units: dict[str, str] = field(default_factory=dict)
     is_french: bool = False
     has_city: bool = False
-    price_scale: int = 1
+    price_scale: float = 1
 
 
 def parser_for(name: str, column: Column, conventions: Conventions) -> Parser:

@@ -29,6 +29,7 @@ _TELLING = (*PRICES, "propertyType", "bedrooms", "rooms", "mlsNumber", "areaSqft
 _FRENCH = word_set("french")
 _NUMBERED_STREET = re.compile(r"\d+[A-Z]?[ ,-]")
 _IN_THOUSANDS = re.compile(r"(?i)\b(?:en milliers|in thousands|en k ?\$|in \$ ?(?:k|000s?)\b)")
+_NOTES = re.compile("note|comment|remar|memo|suivi")
 _LAST = 1000
 
 
@@ -158,11 +159,11 @@ class Layout:
                 self._assumptions.append(f"Going by its values, “{column.name}” is a status.")
             elif said and self._is_open("transaction") and all(map(terms.OFFERS.within, said)):
                 self._take("transaction", column)
-            elif is_wanted and "isSold" not in self._mapping and any(map(terms.sold_note, column.values)):
-                self.sources.append(
-                    Source("isSold", column, Parser(terms.sold_note, longest=MAX_CELL_CHARACTERS))
-                )
-                self._assumptions.append(f"“{column.name}” is read only for the word “sold” or “vendu”.")
+            elif is_wanted and "isSold" not in self._mapping:
+                read = terms.closing_note if _NOTES.search(column.label) else terms.sold_note
+                if any(map(read, column.values)):
+                    self.sources.append(Source("isSold", column, Parser(read, longest=MAX_CELL_CHARACTERS)))
+                    self._assumptions.append(f"“{column.name}” is read only for what is sold or withdrawn.")
 
     def _match_bedrooms(self) -> None:
         texts = self.columns("description", "title")

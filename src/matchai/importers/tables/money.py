@@ -55,9 +55,9 @@ class Price(NamedTuple):
     column: str
 
 
-def prices(column: Column, transaction: str | None, scale: int) -> Parser:
+def prices(column: Column, transaction: str | None, scale: float) -> Parser:
     key = "rent" if transaction == "rent" else "asked"
-    multiple = 1000 if _IN_THOUSANDS.search(column.label) else 1 if key == "rent" else scale
+    multiple = 1000 if _IN_THOUSANDS.search(column.label) else min(1, scale) if key == "rent" else scale
 
     def parse(text: str) -> Facts:
         if not any(map(str.isdigit, text)):
@@ -126,7 +126,7 @@ def _read(text: str, header: str, multiple: float = 1) -> tuple[int | float | No
         if suffix and suffix[0] == "m" and digits.count(",") == 1:
             value = to_number(digits, ",")
     # Among prices in thousands, a rent, a rate and a price written in full are still what they say.
-    if value >= _MOST_THOUSANDS or wording.period or wording.per_area:
+    if multiple > 1 and (value >= _MOST_THOUSANDS or wording.period or wording.per_area):
         multiple = 1
     return amount(value * (_MULTIPLES[suffix[0]] if suffix else multiple)), wording
 

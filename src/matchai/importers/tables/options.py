@@ -36,7 +36,7 @@ class Fixed:
     values: dict[str, Any] = field(default_factory=dict)
     broker: dict[str, str] = field(default_factory=dict)
     date_order: str | None = None
-    price_scale: int | None = None
+    price_scale: float | None = None
     area_units: dict[str, str] = field(default_factory=dict)
 
 
@@ -54,7 +54,7 @@ def read_fixed(options: dict[str, str]) -> Fixed:
         if name == "dateOrder":
             fixed.date_order = _one_of(name, text, text.lower(), ORDERS)
         elif name == "priceScale":
-            fixed.price_scale = int(_one_of(name, text, text, ("1", "1000")))
+            fixed.price_scale = float(_one_of(name, text, text, ("0.01", "1", "1000")))
         elif name in _UNIT_OPTIONS:
             unit = AREA_UNITS.only(plain(text))
             fixed.area_units[_UNIT_OPTIONS[name]] = _one_of(

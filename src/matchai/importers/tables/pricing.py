@@ -49,7 +49,10 @@ class Pricing:
         large = [facts for facts in priced if facts["asked"].amount >= _SALES]
         small = sum(facts["asked"].amount < _LEAST_SALE for facts in priced)
         if sum(facts.get("suggested") == "rent" for facts in large) > max(2, len(large) / 5):
-            raise UsageError(f"The listings say that they are for rent, at the prices of sales. {_ASK}")
+            raise UsageError(
+                f"The listings say that they are for rent, at the prices of sales. {_ASK} "
+                "If the prices are in cents, add --set priceScale=0.01."
+            )
         if large and small <= _STRAYS * len(priced):
             return cls.throughout("sale", "their prices")
         has_rents = told == "rent" or "rent" in map(_said, sample)
@@ -65,7 +68,7 @@ class Pricing:
 
     @classmethod
     def throughout(cls, transaction: str, reason: str) -> "Pricing":
-        assumption = f"The listings are for {transaction}, going by {reason} (--set transaction)."
+        assumption = f"Rows that do not say are for {transaction}, going by {reason} (--set transaction)."
         return cls(transaction, transaction, transaction, assumption)
 
     @classmethod
@@ -154,18 +157,19 @@ def _told_by_words(sample: list[Facts], names: list[str]) -> tuple[str | None, s
     for found, count in votes.most_common(1):
         if count >= 0.9 * votes.total() and count >= _STRAYS * len(sample):
             return found, "the rows that say so"
-    if 2 * sum(map(_looks_let, sample)) > len(sample):
+    has_terms = any(not facts.keys().isdisjoint(_TERMS_OF_A_LEASE) for facts in sample)
+    if 2 * sum(_looks_let(facts, has_terms) for facts in sample) > len(sample):
         return "rent", "what their homes cost"
     return None, ""
 
 
-def _looks_let(facts: Facts) -> bool:
+def _looks_let(facts: Facts, has_terms: bool) -> bool:
     """A home at a rent's price, with something to show that it is no sale price written in thousands."""
     price = facts.get("asked")
     if not price or not _RATES <= price.amount < _LEAST_SALE:
         return False
     is_home = "bedrooms" in facts or "implied_bedrooms" in facts
-    return (is_home and price.wording.has_sign) or not facts.keys().isdisjoint(_TERMS_OF_A_LEASE)
+    return has_terms or (is_home and price.wording.has_sign)
 
 
 def _may_be_rate(facts: Facts, transaction: str | None, price: Price) -> bool:

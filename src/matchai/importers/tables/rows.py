@@ -19,14 +19,14 @@ from matchai.importers.tables.vocabulary import plain, word_set
 from matchai.listings.model import Record
 from matchai.listings.text import name_key
 
-_TOTALS = word_set("totals")
+_TOTAL = re.compile(rf"(?i)(?:{'|'.join(word_set('totals'))})\b[ :]*(.{{0,24}})$")
 # A row with none of these describes nothing.
 _SUBSTANCE = {
     "id", "mls_number", "source_url", "title", "title_fr", "title_en", "description", "property_type",
     "bedrooms", "implied_bedrooms", "address", "hide_address", "city", "neighbourhood", "postal_code",
     "latitude",
 }  # fmt: skip
-_ABOUT_A_LEASE = re.compile(r"(?i)^(?:lease|rental).?(?:term|length)|dur[ée]e du bail")
+_ABOUT_A_LEASE = re.compile(r"(?i)^(?:lease|rental).?(?:term|length)|dur[ée]e du bail|agreement.?type")
 _ROW_COUNTER = re.compile(r"|#|n[o°]?|index|row|ligne|unnamed: \d+", re.IGNORECASE)
 
 
@@ -79,7 +79,7 @@ class SheetReader:
         facts = self._facts(cells, self._doubt)
         if heading:
             facts = heading | facts
-        if _SUBSTANCE.isdisjoint(facts) or _is_total(cells):
+        if _SUBSTANCE.isdisjoint(facts) or _is_total(cells, facts):
             self._findings.skip(self._findings.row, None, "The row describes no property.")
             return
         if "active" in facts:
@@ -109,6 +109,9 @@ class SheetReader:
             facts["fixed_price_unit"] = unit
         if not layout.columns("propertyType") and (kind := terms.type_in_heading(*self._sheet.headings)):
             facts.setdefault("property_type", kind)
+        leases = (column for column in self._survey.columns if _ABOUT_A_LEASE.search(column.name))
+        if any(len(column.values) > 0.9 * len(self._survey.rows) for column in leases):
+            facts["suggested"] = "rent"
         if layout.columns("schoolTaxes"):
             facts["school_taxes"] = None
         return facts
@@ -149,9 +152,10 @@ class SheetReader:
         self._findings.note(self._findings.row, column, message)
 
 
-def _is_total(cells: list[str]) -> bool:
-    first = next(filter(None, cells), "")
-    return first.lower().rstrip(" :") in _TOTALS
+def _is_total(cells: list[str], facts: Facts) -> bool:
+    """ "Total", or "Sous-total Laval" in a row that is no kind of property."""
+    found = _TOTAL.match(next(filter(None, cells), ""))
+    return bool(found and (not found[1] or facts.keys().isdisjoint(("property_type", "city", "source_url"))))
 
 
 def _shared(sample: list[Facts], key: str) -> int:

@@ -16,14 +16,22 @@ _YES, _NO, _NEGATIONS, _HEDGES = map(word_set, ("yes", "no", "negations", "hedge
 _COUNTED = ("garage", "parking", "fireplace", "balcony", "elevator")
 _TICKS = {"✓", "✔", "☑", "✅"}
 _UNITS = {"duplex": 2, "triplex": 3, "quadruplex": 4, "fourplex": 4, "quintuplex": 5, "sixplex": 6}
-# One-letter codes, which mean nothing outside a column named for them.
+# Boards' codes, which mean nothing outside a column named for them.
 _STATUS_CODES = {"a": "published", "s": "sold", "x": "withdrawn", "p": "withdrawn", "w": "withdrawn"}
+_STATUS_CODES |= dict.fromkeys(("pc", "ext"), "published") | dict.fromkeys(
+    ("sc", "lc", "sus", "ter"), "withdrawn"
+)
 _TRANSACTION_CODES = {"v": "sale", "s": "sale", "l": "rent", "r": "rent"}
 _GONE = "(?:VENDUE?|SOLD|LOU[ÉE]E?|RENTED|LEASED)"
 _SOLD_FIRST = re.compile(rf"\W*{_GONE}\s*(?:[-–—:!*)\]|]|$)", re.IGNORECASE)
 # "Triplex entièrement loué" is for sale, and so is "Duplex - loué".
 _SOLD_LAST = re.compile(r"[-–—(*\[] ?(?:vendue?|sold)\W*$", re.IGNORECASE)
 _SOLD_NOTE = re.compile(r"\W*(?:vendue?|sold)\s*(?:[-–—:!*),.]|$|(?:le |on |en )?\d)", re.IGNORECASE)
+_WITHDRAWAL_NOTE = re.compile(
+    r"(?:retiree?|expiree?|withdrawn|expired|louee?|rented|leased)$|retiree? du marche|off market"
+    r"|(?:offre|promesse|pa) acceptee|offer accepted|accepted offer|ne pas (?:publier|afficher|diffuser)"
+    r"|do not (?:publish|advertise|list)"
+)
 _OFFER_IN_LINK = re.compile(r"\b(?:a-vendre|a-louer|for[-_](?:sale|rent|lease)|rentals?(?=/))\b")
 _OFFER_IN_TITLE = re.compile("|".join(re.sub("^a ", "[aà] ", phrase) for phrase in OFFERS.meaning))
 
@@ -47,6 +55,9 @@ def restriction(when: bool, facts: Facts, otherwise: str = "allowed") -> Parser:
 
     def parse(text: str) -> Facts:
         answer = yes_or_no(text)
+        # Under "Rented", "Rented" and "Not rented" are answers too.
+        if answer is None and when and "status" in facts and (state := STATUSES.meaning.get(plain(text))):
+            answer = state != "published"
         if answer is None:
             return facts | {DOUBT: f"{quoted(text)} is neither yes nor no, so the more private was assumed."}
         return facts if answer == when else {otherwise: True}
@@ -127,6 +138,11 @@ def sold_banner(text: str, or_last: bool) -> Facts:
 def sold_note(text: str) -> Facts:
     """A note such as "Vendu le 3 mai". "Vendu sans garantie" is a term of the sale."""
     return {"status": "sold"} if _SOLD_NOTE.match(text) else {}
+
+
+def closing_note(text: str) -> Facts:
+    """In a column of notes, "Retiré du marché" and "Ne pas publier" count as well."""
+    return sold_note(text) or ({"status": "withdrawn"} if _WITHDRAWAL_NOTE.match(plain(text[:40])) else {})
 
 
 def clues_in_link(link: str) -> Facts:
