@@ -54,9 +54,9 @@ def test_without_a_token_setting_metrics_are_closed(demo):
 def test_a_failure_is_logged_without_the_search_and_answered_with_a_fixed_sentence(site):
     site.load(HOMES)
     with site.serve() as server:
-        (results,) = site.data.glob("index/*/results-fr")
+        (results,) = site.data.glob("index/*/lines-fr")
         with results.open("r+b") as file:
-            file.write(b"\1\1\xff" * (results.stat().st_size // 3))
+            file.write(b"\xff" * results.stat().st_size)
         result = server.call("search_listings", query="zzsecret", language="fr")
     assert result["isError"]
     assert result["content"][0]["text"] == "Something went wrong on our side. Try again shortly."

@@ -185,7 +185,7 @@ def test_the_summary_equals_a_scan(world, filters):
             "median": statistics.median(prices),
             "highest": max(prices),
         }
-        assert summary.get(key, []) == figures
+        assert summary.get(key, []) == figures, filters
     types = Counter(one["propertyType"] for one in found if "propertyType" in one)
     assert {one["propertyType"]: one["count"] for one in summary["byType"]} == types
     if len(cities := Counter(one["city"] for one in found)) > 1:

@@ -20,7 +20,7 @@ class Condition(Struct, gc=False):
     # What it is about, such as "price" or a feature's name.
     subject: str
     passing: Bits
-    # Rows that fail only because their listing does not say. It may overlap `passing`.
+    # Rows that fail only because their listing does not say.
     unknown: Bits | None = None
 
 
@@ -40,7 +40,7 @@ def fact_conditions(index: Snapshot, filters: Filters) -> list[Condition]:
             column = index.ranges[name]
             conditions.append(Condition(name, column.between(low, high), column.unknown))
     for feature in filters.features:
-        conditions.append(Condition(feature, sets[f"has:{feature}"], ~sets[f"lacks:{feature}"]))
+        conditions.append(Condition(feature, sets[f"has:{feature}"], ~sets[f"tells:{feature}"]))
     if filters.exclude_features:
         conditions.append(Condition("excluded feature", ~sets.union("has", filters.exclude_features)))
     if filters.exclude_property_types:

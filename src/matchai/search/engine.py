@@ -82,7 +82,7 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
         offset=start,
         rows=rows,
         next_cursor=next_cursor,
-        summary=summarise(inventory, match.rows) if search.summary else None,
+        summary=summarise(inventory, match.rows, match.total) if search.summary else None,
         suggestions=[] if match.total else suggest(match, language),
     )
 

@@ -61,7 +61,7 @@ class Match:
 
     def left_out(self) -> tuple[int, list[str]]:
         """How many listings might match but lack a value, and which values."""
-        doubts = [condition for condition in self.conditions if condition.unknown is not None]
+        doubts = [(one.subject, one.unknown) for one in self.conditions if one.unknown is not None]
         if not doubts:
             return 0, []
         possible = self.inventory.visible ^ self.rows
@@ -69,8 +69,8 @@ class Match:
             possible &= one.passing if one.unknown is None else one.passing | one.unknown
         count = bits.count(possible)
         if count and len(doubts) > 1:
-            doubts = [one for one in doubts if np.count_nonzero(possible & ~one.passing)]
-        return count, [one.subject for one in doubts]
+            return count, [subject for subject, unknown in doubts if np.count_nonzero(possible & unknown)]
+        return count, [doubts[0][0]]
 
     def _type_condition(self, transaction: Transaction | None) -> Condition:
         sets, wanted = self._sets, self.filters.property_types

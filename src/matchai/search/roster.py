@@ -1,6 +1,7 @@
 """Choosing among brokers: who speaks a language, and who works in a place."""
 
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -42,28 +43,24 @@ def speaks(professional: Professional, language: str) -> bool:
     return _code(language) in map(_code, professional.languages)
 
 
-def most_active(
-    inventory: Inventory, professionals: list[Professional], place: Place | None
-) -> list[Professional]:
-    """Those who have listings in the place or say that they work there, the busiest there first."""
-    index = inventory.index
-    rows = inventory.visible & index.sets[f"place:{place.key}"] if place else inventory.visible
-    matching, size = bits.to_rows(rows), len(index.manifest.broker_numbers) + 1
-    listed = np.add(
-        *(np.bincount(column.take(matching), minlength=size) for column in index.brokers)
-    ).tolist()
+def most_active(inventory: Inventory, place: Place | None) -> Iterator[Professional]:
+    """Those with listings in the place, the busiest first, then those who say that they work there."""
+    index, directory = inventory.index, inventory.directory
+    rows = bits.to_rows(inventory.visible & index.sets[f"place:{place.key}"] if place else inventory.visible)
+    ids = index.manifest.broker_ids
+    counts = np.add(*(np.bincount(column.take(rows), minlength=len(ids)) for column in index.brokers))
+    listing = counts[1:].nonzero()[0] + 1
+    for number in listing[(-counts[listing]).argsort(kind="stable")].tolist():
+        yield from filter(None, [directory.get(ids[number])])
 
-    def activity(one: Professional) -> int:
-        number = index.manifest.broker_numbers.get(one.public_id or "")
-        return listed[number] if number else 0
-
-    @lru_cache(None)
+    @cache
     def is_there(name: str) -> bool:
         found = inventory.gazetteer.find(name)
         return bool(found and place and (found.place.within(place) or place.within(found.place)))
 
-    working = (one for one in professionals if not place or activity(one) or any(map(is_there, one.places)))
-    return sorted(working, key=activity, reverse=True)
+    told = {ids[number] for number in listing.tolist()}
+    others = (one for one in directory.profiles if one.public_id not in told)
+    yield from (one for one in others if not place or any(map(is_there, one.places)))
 
 
 @lru_cache(512)

@@ -1,5 +1,6 @@
 """Market figures over every match: prices, and counts by place and type."""
 
+from operator import itemgetter
 from typing import Annotated
 
 import numpy as np
@@ -14,6 +15,8 @@ from matchai.search.index.snapshot import Snapshot
 from matchai.search.inventory import Inventory
 
 _MOST_PLACES = 10
+# From one row in this many, counting by set is quicker than listing the rows.
+_MANY = 4
 
 
 class Prices(Shape):
@@ -42,37 +45,48 @@ class Summary(Shape, kw_only=True):
     by_type: list[TypeCount]
 
 
-def summarise(inventory: Inventory, rows: Bits) -> Summary:
+def summarise(inventory: Inventory, rows: Bits, total: int) -> Summary:
     index = inventory.index
     types = [TypeCount(kind, bits.count(rows & index.sets[f"type:{kind}"])) for kind in PROPERTY_TYPES]
     return Summary(
         sales=_prices(index, rows & index.sets["transaction:sale"]),
         rents=_prices(index, rows & index.sets["transaction:rent"]),
-        by_place=_by_place(inventory, bits.to_rows(rows)),
+        by_place=_by_place(inventory, rows, total),
         by_type=sorted((one for one in types if one.count), key=lambda one: -one.count),
     )
 
 
 def _prices(index: Snapshot, rows: Bits) -> Prices | None:
     price = index.ranges["price"]
-    count = bits.count(rows & price.known)
+    count = bits.count(priced := rows & price.known)
     if not count:
         return None
-    ranks = ((0, 1), ((count - 1) // 2, count // 2 + 1), (count - 1, count))
-    found = (price.values[price.page(rows, start, stop)].tolist() for start, stop in ranks)
-    return Prices(count, *(plain_number(sum(values) / len(values)) for values in found))
+    lowest, highest = price.extremes(priced)
+    return Prices(count, *map(plain_number, (lowest, price.median(priced, count), highest)))
 
 
-def _by_place(inventory: Inventory, rows: bits.Rows) -> list[PlaceCount]:
-    cities = _busiest(inventory, inventory.index.cities.take(rows))
-    return (len(cities) == 1 and _busiest(inventory, inventory.index.districts.take(rows))) or cities
+def _by_place(inventory: Inventory, rows: Bits, total: int) -> list[PlaceCount]:
+    index, gazetteer = inventory.index, inventory.gazetteer
+    counts = _busiest_of_many(index, rows) if total > index.size // _MANY else None
+    counts = counts or _busiest(index, index.cities, rows)
+    if len(counts) == 1:
+        counts = _busiest(index, index.districts, rows) or counts
+    return [PlaceCount(gazetteer.label(gazetteer.places[key]), count) for key, count in counts]
 
 
-def _busiest(inventory: Inventory, places: NDArray[np.int64]) -> list[PlaceCount]:
-    counts = np.bincount(places, minlength=1)
+def _busiest(index: Snapshot, places: NDArray[np.int64], rows: Bits) -> list[tuple[str, int]]:
+    counts = np.bincount(places.take(bits.to_rows(rows)), minlength=1)
     counts[0] = 0  # Rows that are in none.
-    gazetteer, keys = inventory.gazetteer, inventory.index.manifest.place_keys
     top = (-counts).argsort(kind="stable")[:_MOST_PLACES].tolist()
-    return [
-        PlaceCount(gazetteer.label(gazetteer.places[keys[at]]), int(counts[at])) for at in top if counts[at]
-    ]
+    return [(index.manifest.place_keys[at], int(counts[at])) for at in top if counts[at]]
+
+
+def _busiest_of_many(index: Snapshot, rows: Bits) -> list[tuple[str, int]] | None:
+    """Counts in the largest cities only, until the rest are too small to matter. None if they never are."""
+    top: list[tuple[str, int]] = []
+    for key, size in index.largest_cities:
+        if len(top) == _MOST_PLACES and size <= top[-1][1]:
+            return top
+        if count := bits.count(rows & index.sets[f"place:{key}"]):
+            top = sorted([*top, (key, count)], key=itemgetter(1), reverse=True)[:_MOST_PLACES]
+    return None

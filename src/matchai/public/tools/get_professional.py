@@ -1,5 +1,7 @@
 """The `get_professional` tool."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Annotated
 
 import msgspec
@@ -93,23 +95,24 @@ def broker_line(broker: Broker) -> str:
 def _find(inventory: Inventory, lookup: Lookup) -> list[Professional]:
     if not any((lookup.name, lookup.url, lookup.id, lookup.place, lookup.speaks)):
         raise ToolError("Give the broker's `name`, `url` or `id`, or a `place` and a language in `speaks`.")
+    choice = inventory.gazetteer.find(lookup.place) if lookup.place else None
+    if lookup.place and not choice:
+        raise ToolError(f"Unknown place: {inert(lookup.place)}. Try a nearby city or the region.")
     named = _named(inventory, lookup)
-    found = [
-        one for one in (inventory.directory.profiles if named is None else named) if one and one.published
-    ]
-    if lookup.speaks:
-        found = [one for one in found if speaks(one, lookup.speaks)]
-    if lookup.place or named is None:
-        choice = inventory.gazetteer.find(lookup.place) if lookup.place else None
-        if lookup.place and not choice:
-            raise ToolError(f"Unknown place: {inert(lookup.place)}. Try a nearby city or the region.")
-        found = most_active(inventory, found, choice.place if choice else None)
+    candidates: Iterable[Professional] = most_active(inventory, choice.place if choice else None)
+    if named is not None:
+        ids = {one.public_id for one in named}
+        candidates = (one for one in candidates if one.public_id in ids) if choice else named
+    fitting = (
+        one for one in candidates if one.published and (not lookup.speaks or speaks(one, lookup.speaks))
+    )
+    found = list(islice(fitting, _MOST_PROFILES))
     if not found:
         raise ToolError(
             "No broker with a public profile matches. Try the surname alone, a wider `place` or no `speaks`. "
             "search_listings names the broker of each listing."
         )
-    return found[:_MOST_PROFILES]
+    return found
 
 
 def _named(inventory: Inventory, lookup: Lookup) -> list[Professional] | None:

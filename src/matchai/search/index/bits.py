@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 Bits = NDArray[np.uint64]
 Rows = NDArray[np.intp]
 
-_BIT = np.left_shift(np.uint64(1), np.arange(64, dtype=np.uint64))
+BIT = np.left_shift(np.uint64(1), np.arange(64, dtype=np.uint64))
 
 
 def width_for(row_count: int) -> int:
@@ -20,7 +20,7 @@ def from_rows(rows: NDArray[np.integer], width: int) -> Bits:
         flags[rows] = True
         return np.packbits(flags, bitorder="little").view(np.uint64)
     bits = np.zeros(width, np.uint64)
-    np.add.at(bits, rows >> 6, _BIT.take(rows & 63))
+    np.add.at(bits, rows >> 6, BIT.take(rows & 63))
     return bits
 
 

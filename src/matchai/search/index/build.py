@@ -13,7 +13,7 @@ import msgspec
 
 from matchai.listings import views
 from matchai.listings.copies import shared_by_copies
-from matchai.listings.model import FEATURES, LANGUAGES, Language, Listing, Professional, versions
+from matchai.listings.model import FEATURES, LANGUAGES, Listing, Professional, versions
 from matchai.listings.naming import handle_of, mls_handle
 from matchai.listings.publication import origin_of, public_listing, public_professional
 from matchai.listings.store import View
@@ -24,7 +24,7 @@ from matchai.search.index.columns import ColumnWriter
 from matchai.search.index.files import BlobWriter, KeyWriter
 from matchai.search.index.postings import PostingWriter
 from matchai.search.index.sets import save_sets
-from matchai.search.index.snapshot import MANIFEST, ORIGIN, SEPARATOR, Manifest
+from matchai.search.index.snapshot import MANIFEST, ORIGIN, RESULT_PARTS, Manifest
 from matchai.search.places import Gazetteer, Location, Place
 
 Progress = Callable[[int], None]
@@ -84,7 +84,10 @@ class _Builder:
         self._columns = ColumnWriter()
         self._slugs = BlobWriter(folder / "slugs")
         self._listings = BlobWriter(folder / "listings")
-        self._results = {language: BlobWriter(folder / f"results-{language}") for language in LANGUAGES}
+        self._results = {
+            language: [BlobWriter(folder / f"{part}-{language}") for part in RESULT_PARTS]
+            for language in LANGUAGES
+        }
 
     def add(self, number: int, listing: Listing, copies: int | None) -> None:
         # The freshest copy comes first, and answers to the ids of all.
@@ -104,12 +107,16 @@ class _Builder:
         self._postings.add(row, f"{text} {listing.address or ''}")
         self._slugs.append((listing.slug or "").encode())
         self._listings.append(_to_msgpack(listing))
-        for language, results in self._results.items():
-            results.append(_encoded_result(listing, brokers[0] if brokers else None, language))
+        for language, (rows, cards, lines) in self._results.items():
+            result = views.row_of(listing, brokers[0] if brokers else None, language, _ORIGIN)
+            card = views.card_of(listing, language, _ORIGIN)
+            rows.append(_encoded(result))
+            cards.append(_encoded(card))
+            lines.append(views.line_of(listing, result, card, language).encode())
 
     def finish(self, revision: int) -> None:
         folder, width = self._folder, width_for(self._size)
-        for blobs in (self._slugs, self._listings, *self._results.values()):
+        for blobs in (self._slugs, self._listings, *chain(*self._results.values())):
             blobs.close()
         places = [(self._places[key], len(rows)) for key, rows in self._rows_by_place.items()]
         place_sets = ((f"place:{key}", rows) for key, rows in self._rows_by_place.items())
@@ -123,7 +130,7 @@ class _Builder:
             built_at=time.time(),
             places=places,
             place_keys=["", *map(str, self._columns.place_numbers)],
-            broker_numbers={str(id): number for id, number in self._columns.broker_numbers.items()},
+            broker_ids=["", *map(str, self._columns.broker_numbers)],
             photo_origins=[name.removeprefix("photos:") for name in self._sets if name.startswith("photos:")],
             checksums=checksums(folder),
         )
@@ -152,8 +159,8 @@ class _Builder:
         sets[f"type:{listing.property_type}"].append(row)
         for feature in listing.features:
             sets[f"has:{feature}"].append(row)
-        for feature in listing.absent_features:
-            sets[f"lacks:{feature}"].append(row)
+        for feature in listing.features + listing.absent_features:
+            sets[f"tells:{feature}"].append(row)
         for id in listing.professionals:
             sets[f"broker:{id}"].append(row)
         for place in location.places:
@@ -181,7 +188,5 @@ def _complete(listing: Listing, location: Location, brokers: Iterable[Profession
     )
 
 
-def _encoded_result(listing: Listing, broker: Professional | None, language: Language) -> bytes:
-    row, card = views.row_of(listing, broker, language, _ORIGIN), views.card_of(listing, language, _ORIGIN)
-    data = (_to_json(row) + SEPARATOR + _to_json(card)).replace(_ORIGIN_IN_JSON, b'"' + ORIGIN)
-    return data + SEPARATOR + views.line_of(listing, row, card, language).encode()
+def _encoded(view: views.Row | views.Card) -> bytes:
+    return _to_json(view).replace(_ORIGIN_IN_JSON, b'"' + ORIGIN)

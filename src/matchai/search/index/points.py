@@ -56,7 +56,7 @@ class Points:
         self._unknown = unknown if len(self._order) < len(self._vectors) else None
 
     def within(self, centre: Point, kilometres: float) -> tuple[Bits, Bits | None]:
-        """The rows that are surely in the circle, and those that may be."""
+        """The rows that are surely in the circle, and the others that may be."""
         sure = [self._in_circle(centre, kilometres - spread, *span) for spread, span in self._groups]
         doubts = [
             self._in_circle(centre, kilometres + spread, *span) for spread, span in self._groups if spread
@@ -64,7 +64,8 @@ class Points:
         possible = self._unknown
         if doubts:
             possible = self._set_of(doubts) if possible is None else possible | self._set_of(doubts)
-        return self._set_of(sure), possible
+        inside = self._set_of(sure)
+        return inside, None if possible is None else possible & ~inside
 
     def page(self, rows: Bits, start: int, stop: int, *, centre: Point) -> list[int]:
         """A page of the rows, the nearest first."""
@@ -80,7 +81,7 @@ class Points:
         start = bisect_left(self._latitudes, centre[0] - degrees(angle), first, last)
         stop = bisect_right(self._latitudes, centre[0] + degrees(angle), start, last)
         inside = _vector(centre) @ self._ordered[:, start:stop] >= cos(angle) - 1e-15
-        return self._order[start:stop][inside]
+        return self._order[start:stop].compress(inside)
 
     def _set_of(self, groups: list[Rows]) -> Bits:
         return bits.from_rows(

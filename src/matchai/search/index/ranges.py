@@ -4,6 +4,7 @@ The rows are sorted by value, and at a few hundred *cuts* the set of all rows be
 """
 
 from bisect import bisect_left, bisect_right
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -29,29 +30,33 @@ def save_range(path: Path, by_row: ArrayLike, width: int) -> None:
     before = np.zeros((len(cuts), width), np.uint64)
     for at in range(1, len(cuts)):
         before[at] = before[at - 1] | bits.from_rows(order[cuts[at - 1] : cuts[at]], width)
-    for name, part in {
+    parts = {
         "values": values,
-        "order": order,
         "ordered": ordered,
+        # Where each row of the sorted order is in a set.
+        "words": order >> 6,
+        "masks": bits.BIT[order & 63],
         "cuts": cuts,
         "before": before,
-    }.items():
+    }
+    for name, part in parts.items():
         save_array(path.with_suffix(f".{name}"), part)
 
 
 class Range:
     def __init__(self, path: Path) -> None:
         self.values: NDArray[np.float64] = open_array(path.with_suffix(".values"))
-        self._order: Rows = open_array(path.with_suffix(".order"))
+        self._words = open_array(path.with_suffix(".words"))
+        self._masks = open_array(path.with_suffix(".masks"))
         self._ordered = open_array(path.with_suffix(".ordered")).data
         self._cuts: list[int] = open_array(path.with_suffix(".cuts")).tolist()
         self._before: list[Bits] = list(open_array(path.with_suffix(".before")))
         self.known = self._before[-1]
-        self.unknown = ~self.known if len(self._order) < len(self.values) else None
+        self.unknown = ~self.known if len(self._ordered) < len(self.values) else None
 
     def between(self, low: float | None, high: float | None) -> Bits:
         """The rows whose value is known and within the bounds, inclusive."""
-        stop = len(self._order) if high is None else bisect_right(self._ordered, high)
+        stop = len(self._ordered) if high is None else bisect_right(self._ordered, high)
         if low is None:
             return self._first(stop)
         return self._first(stop) ^ self._first(min(stop, bisect_left(self._ordered, low)))
@@ -73,15 +78,38 @@ class Range:
             found += bits.page(rows & self.unknown, max(0, start - total), stop - total)
         return found
 
+    def extremes(self, rows: Bits) -> tuple[float, float]:
+        """The lowest and highest values of the rows, which must have values."""
+        cuts, before = range(len(self._cuts)), self._before
+        first = bisect_left(cuts, True, key=lambda at: bool(np.count_nonzero(rows & before[at])))
+        whole = rows.tobytes()
+        last = bisect_left(cuts, True, first, key=lambda at: (rows & before[at]).tobytes() == whole)
+        return self._ordered[self._positions(rows, first)[0]], self._ordered[self._positions(rows, last)[-1]]
+
+    def median(self, rows: Bits, count: int) -> float:
+        """Of `count` rows, which must have values."""
+        below = cache(lambda at: bits.count(rows & self._before[at]))
+
+        def value_at(rank: int) -> float:
+            cut = bisect_right(range(len(self._cuts)), rank, key=below)
+            return float(self._ordered[self._positions(rows, cut)[rank - below(cut - 1)]])
+
+        return value_at(count // 2) if count % 2 else (value_at(count // 2 - 1) + value_at(count // 2)) / 2
+
+    def _positions(self, rows: Bits, cut: int) -> Rows:
+        """Where the rows just before a cut are in the sorted order."""
+        start, stop = self._cuts[cut - 1], self._cuts[cut]
+        return np.flatnonzero(rows.take(self._words[start:stop]) & self._masks[start:stop]) + start
+
     def _first(self, position: int) -> Bits:
-        """The rows before a position in the sorted order: the nearest cut, put right."""
-        at = bisect_left(self._cuts, position)
-        if self._cuts[at] == position:
+        """The rows before a position in the sorted order: those before the last cut, and the few since."""
+        at = bisect_right(self._cuts, position) - 1
+        start = self._cuts[at]
+        if start == position:
             return self._before[at]
-        if position - self._cuts[at - 1] < self._cuts[at] - position:
-            at -= 1
-        start, stop = sorted((position, self._cuts[at]))
-        return self._before[at] ^ bits.from_rows(self._order[start:stop], len(self.known))
+        rows = self._before[at].copy()
+        np.add.at(rows, self._words[start:position], self._masks[start:position])
+        return rows
 
     def _narrow(
         self, rows: Bits, low: int, high: int, first: int, below: int, last: int, above: int

@@ -1,6 +1,8 @@
 """Opens one built index. `build.py` writes what this reads."""
 
 from functools import lru_cache, partial
+from heapq import nlargest
+from operator import itemgetter
 from pathlib import Path
 from typing import get_args
 
@@ -21,8 +23,10 @@ RANGES: tuple[RangeName, ...] = get_args(RangeName)
 
 MANIFEST = "manifest.msgpack"
 # Results are encoded in advance, before the origin of their links is known. Published text has no control
-# characters, so these two can stand for the origin and part the pieces.
-ORIGIN, SEPARATOR = b"\0", b"\1"
+# characters, so this one can stand for it.
+ORIGIN = b"\0"
+RESULT_PARTS = ("rows", "cards", "lines")
+_LARGEST_CITIES = 64
 
 _decode_listing = msgspec.msgpack.Decoder(Listing).decode
 
@@ -33,10 +37,9 @@ class Manifest(Struct):
     built_at: float
     # Each place that has listings, with how many.
     places: list[tuple[Place, int]]
-    # The places that the `cities` and `districts` arrays point to. The first is blank.
+    # What the numbers in `cities` and `districts`, and those in `brokers`, stand for. 0 is none.
     place_keys: list[str]
-    # The numbers, from 1, under which `brokers` gives each row's first two brokers.
-    broker_numbers: dict[str, int]
+    broker_ids: list[str]
     photo_origins: list[str]
     checksums: dict[str, int]
 
@@ -64,11 +67,17 @@ class Snapshot:
         self.updated = open_array(folder / "updated")
         self.cities = open_array(folder / "cities")
         self.districts = open_array(folder / "districts")
+        # Only the first two of each listing.
         self.brokers = [open_array(folder / f"{rank}_brokers") for rank in ("first", "second")]
         self.markets = open_array(folder / "markets")
         self._slugs = Blobs(folder / "slugs")
         self._listings = Blobs(folder / "listings")
-        self._results = {language: Blobs(folder / f"results-{language}") for language in LANGUAGES}
+        self._results = {
+            language: [Blobs(folder / f"{part}-{language}") for part in RESULT_PARTS]
+            for language in LANGUAGES
+        }
+        cities = [(place.key, size) for place, size in self.manifest.places if place.kind == "city"]
+        self.largest_cities = nlargest(_LARGEST_CITIES, cities, key=itemgetter(1))
         self.weighted_sets = lru_cache(4096)(partial(weighted_sets, self.sets, row_count=self.size))
 
     def listing(self, row: int) -> Listing:
@@ -78,12 +87,11 @@ class Snapshot:
         return [slug.decode() for slug in self._slugs.pick(rows)]
 
     def results(self, rows: list[int], language: Language, origin: str) -> Results:
-        joined = SEPARATOR.join(self._results[language].pick(rows))
-        pieces = joined.replace(ORIGIN, origin.encode()).split(SEPARATOR)
+        (data, cards, lines), start = self._results[language], origin.encode()
         return Results(
-            Raw(b"[%b]" % b",".join(pieces[0::3])),
-            Raw(b"[%b]" % b",".join(pieces[1::3])),
-            b"\n".join(pieces[2::3]).decode(),
+            Raw(b"[%b]" % b",".join(data.pick(rows)).replace(ORIGIN, start)),
+            Raw(b"[%b]" % b",".join(cards.pick(rows)).replace(ORIGIN, start)),
+            b"\n".join(lines.pick(rows)).replace(ORIGIN, start).decode(),
         )
 
 
