@@ -8,6 +8,7 @@ import pytest
 from tests.support.gateway_session import PATH, Session, bearer, call
 from tests.support.odoo_tools import server_table
 from tests.support.product import Site, message
+from tests.support.upstream import new_key
 
 READING = {
     "search_read",
@@ -53,7 +54,7 @@ def test_the_documented_exchange(gateway, real_odoo):
 
 
 def test_writing_tools_need_both_the_setting_and_the_key(gateway):
-    reader = gateway.site.run("keys", "create", "reader").stdout.strip()
+    reader = new_key(gateway.site, "reader")
     tools = tools_of(gateway, gateway.key, "odoo_")
     assert {name for name, tool in tools.items() if tool["annotations"]["readOnlyHint"]} == READING
     assert {name for name, tool in tools.items() if tool["annotations"]["destructiveHint"]} == {

@@ -45,7 +45,7 @@ class Tools:
 @contextmanager
 def gateway_of(site):
     """The running site, with a key that may write in `key`."""
-    key = upstream.new_key(site, "staff", "--write")
+    key = upstream.new_key(site, "staff", write=True)
     with site.serve() as server:
         server.site, server.key = site, key
         yield server

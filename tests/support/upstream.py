@@ -5,6 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from matchai.db.engine import open_database
+from matchai.gateway.keys import create_key
+from matchai.settings.loading import load_settings
 from tests.support.product import eventually, free_port, message, modern
 from tests.support.services import is_listening
 
@@ -62,8 +65,16 @@ def running_upstream(era):
     return Upstream(stdio_command(era))
 
 
-def new_key(site, name, *options):
-    return site.run("keys", "create", name, *options).stdout.strip()
+def new_key(site, name, write=False):
+    """A key for every tool, without the cost of a process. The tests of keys use the command."""
+    database = site.variables.get("MATCHAI_DATABASE_URL")
+    engine = open_database(
+        load_settings(site.folder / "matchai.toml", data=str(site.data), database_url=database)
+    )
+    try:
+        return create_key(engine, name, (), write)
+    finally:
+        engine.dispose()
 
 
 class Staff:

@@ -8,6 +8,10 @@ from tests.support.services import Postgres, running
 from tests.support.upstream import GATEWAY, PUBLIC_TOOLS, Staff, new_key, server_table
 
 
+def create(site, *arguments):
+    return site.run("keys", "create", *arguments).stdout.strip()
+
+
 @pytest.fixture(scope="module")
 def gateway(tmp_path_factory, modern_upstream):
     url = modern_upstream.url
@@ -16,7 +20,7 @@ def gateway(tmp_path_factory, modern_upstream):
         "payroll", url=url, listed=False, read_only_tools=["rec*"], writing_tools=["echo"]
     )
     site = Site(tmp_path_factory.mktemp("keys"), settings)
-    key = new_key(site, "reader")
+    key = create(site, "reader")
     with site.serve("--workers", 2) as server:
         # Each request has a connection of its own, so both workers answer.
         server.headers["Connection"] = "close"
@@ -73,7 +77,7 @@ def test_the_settings_overrule_what_a_server_says_of_its_tools(gateway):
 
 
 def test_a_key_reaches_only_its_patterns(gateway):
-    key = new_key(gateway.site, "scoped", "--allow", "files_re*", "--allow", "payroll_echo", "--write")
+    key = create(gateway.site, "scoped", "--allow", "files_re*", "--allow", "payroll_echo", "--write")
     scoped = Staff(gateway.server, key)
     assert set(scoped.tools()) == PUBLIC_TOOLS | {"files_remember", "files_recall", "payroll_echo"}
     assert scoped.value("files_remember", note="x") == "kept"
@@ -83,7 +87,7 @@ def test_a_key_reaches_only_its_patterns(gateway):
 
 
 def test_a_key_works_and_stops_at_once_on_every_worker(gateway):
-    holder = Staff(gateway.server, new_key(gateway.site, "brief"), session=True)
+    holder = Staff(gateway.server, create(gateway.site, "brief"), session=True)
     assert {holder.post("ping").status_code for _ in range(12)} == {200}
     with gateway.server.stream("GET", GATEWAY, headers=holder.headers) as stream:
         assert stream.status_code == 200
@@ -128,7 +132,7 @@ def test_a_name_is_taken_until_its_key_is_revoked(site_on_each_database):
     assert "files_*" not in advice
     assert "already named" in site.run("keys", "create", "Hélène", fails=True).stderr
     site.run("keys", "revoke", "Hélène")
-    new_key(site, "Hélène", "--write")
+    create(site, "Hélène", "--write")
     old, new = json.loads(site.run("keys", "list", "--json").stdout)
     assert (old["allow"], old["write"], bool(old["revoked"])) == (["odoo_*", "files_*"], False, True)
     assert (new["allow"], new["write"], new["revoked"]) == (["*"], True, None)

@@ -68,7 +68,7 @@ def gateway(tmp_path_factory):
             tables.append(server_table(f"stdio-{habit}", command=command))
             tables.append(server_table(f"http-{habit}", url=stack.enter_context(Upstream(command)).url))
         site = Site(tmp_path_factory.mktemp("failures"), "".join(tables))
-        key = new_key(site, "ana", "--write")
+        key = new_key(site, "ana", write=True)
         with site.serve() as server:
             yield SimpleNamespace(server=server, key=key, ana=Staff(server, key), frail=frail, late=late)
     assert "Traceback" not in server.log.read_text()
@@ -136,7 +136,7 @@ def test_a_stuck_or_dead_program_is_replaced(gateway):
 
 def test_programs_are_capped_and_never_outlive_their_use(site):
     site.configure(server_table("program", command=minimal_command(), max_connections=2))
-    ana, bob = new_key(site, "ana", "--write"), new_key(site, "bob", "--write")
+    ana, bob = new_key(site, "ana", write=True), new_key(site, "bob", write=True)
     with site.serve() as server:
 
         def start(key):
@@ -167,7 +167,7 @@ def test_programs_are_capped_and_never_outlive_their_use(site):
 
 def test_an_idle_program_ends(site):
     site.configure("[gateway]\nsession_ttl = 0.5\n" + server_table("program", command=minimal_command()))
-    key = new_key(site, "ana", "--write")
+    key = new_key(site, "ana", write=True)
     with site.serve() as server:
         pid = Staff(server, key).await_tool("program_echo").value("program_pid")
         eventually(lambda: is_gone(pid))

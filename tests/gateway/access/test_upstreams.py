@@ -28,7 +28,7 @@ def gateway(tmp_path_factory, modern_upstream, legacy_upstream):
         + server_table("program", command=stdio_command("modern"), **environment)
     )
     site = Site(tmp_path_factory.mktemp("upstreams"), settings, THEIR_KEY=SECRET, OURS="private")
-    key = new_key(site, "ana", "--write")
+    key = new_key(site, "ana", write=True)
     with site.serve() as server:
         ana = Staff(server, key)
         for name in SERVERS:
@@ -103,7 +103,7 @@ def test_one_caller_s_state_never_reaches_another(gateway, name):
     first, second = (Staff(gateway.server, gateway.key, session=True) for _ in range(2))
     first.value(f"{name}_remember", note="first's")
     gateway.ana.value(f"{name}_remember", note="ana's")
-    other_key = Staff(gateway.server, new_key(gateway.site, f"other {name}", "--write"))
+    other_key = Staff(gateway.server, new_key(gateway.site, f"other {name}", write=True))
     recalled = [caller.value(f"{name}_recall") for caller in (first, gateway.ana, second, other_key)]
     assert recalled == ["first's", "ana's", "nothing", "nothing"]
 

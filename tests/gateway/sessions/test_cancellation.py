@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.gateway_session import PATH, STREAMS, Session, bearer, call, each_state, events, notice
 from tests.support.product import message, modern
+from tests.support.upstream import new_key
 
 
 def cancel(id):
@@ -69,7 +70,7 @@ def test_in_a_session_a_lost_connection_is_not_a_cancellation(cluster, hold):
 
 
 def test_revoking_a_key_ends_its_streams_and_the_call_behind_one(cluster, hold):
-    key = cluster.site.run("keys", "create", "leaver").stdout.strip()
+    key = new_key(cluster.site, "leaver")
     session = Session(cluster.a, key)
     subscription = modern("subscriptions/listen", {"notifications": {}})
     subscription["headers"] |= bearer(key)

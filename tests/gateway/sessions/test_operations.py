@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from tests.support.gateway_session import PATH, Session, call, each_state, events, initialize
 from tests.support.product import Site, eventually, message, modern
 from tests.support.services import Redis, running
+from tests.support.upstream import new_key
 
 SEARCH = {"name": "search_listings", "arguments": {}}
 FRESH_CONNECTION = {"Connection": "close"}
@@ -35,7 +36,7 @@ def test_workers_share_sessions_their_cap_and_the_rate_limit_and_a_restart_keeps
     tmp_path, state_variables
 ):
     site = Site(tmp_path, "rate_limit = 60\n[gateway]\nmax_sessions = 5", **state_variables)
-    key = site.run("keys", "create", "staff").stdout.strip()
+    key = new_key(site, "staff")
     with site.serve("--workers", 2) as server:
         staff = Session(server, key, FRESH_CONNECTION)
         flood = [Session(server, None, FRESH_CONNECTION) for _ in range(12)]
