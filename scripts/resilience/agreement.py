@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from ipaddress import ip_network
 from itertools import cycle
 
 from scripts.resilience.cluster import Cluster, Result, cluster
@@ -16,6 +17,7 @@ _LIMIT = 600
 _MOST_SECONDS = 2
 # A request reaches either worker, so one answer does not speak for a replica.
 _ASKS = 10
+_VISITORS = iter(ip_network("198.18.0.0/15"))
 _BROKER = {"kind": "professional", "id": "b1", "name": "Hélène Exemple", "fictional": True}
 
 
@@ -57,15 +59,13 @@ def _rate_limit(site: Cluster) -> Result:
 
 def _retractions(site: Cluster) -> Iterator[Result]:
     def has_listing(client: Running) -> bool:
-        return "Iqaluit-7" in client.get(listing_path).text
+        return bool(client.search(listingIds=["Iqaluit-7"])["total"]) or client.get(page).is_success
 
     def has_phone(client: Running) -> bool:
-        return "555-0101" in client.get(card_path).text
+        return "555-0101" in str(client.call("get_professional", id="b1")["structuredContent"])
 
     first = site.replicas[0].client
-    listing_path = first.search(listingIds=["Iqaluit-7"])["listings"][0]["url"].removeprefix(first.url)
-    profile = first.call("get_professional", id="b1")["structuredContent"]["professionals"][0]
-    card_path = profile["url"].removeprefix(first.url)
+    page = first.search(listingIds=["Iqaluit-7"])["listings"][0]["url"].removeprefix(first.url)
     site.load_demo(_LISTINGS)
     for what, is_shown, command in (
         ("A withdrawal", has_listing, ("listings", "withdraw", "Iqaluit-7")),
@@ -76,8 +76,12 @@ def _retractions(site: Cluster) -> Iterator[Result]:
         seconds = _time_to_vanish(site, is_shown)
         is_rebuilding = not _anywhere(site, _has_market)
         trial = f"{what}, while both replicas index {_LISTINGS:,} new listings"
-        yield Result(trial, f"last seen {seconds:.2f} s after", is_rebuilding and seconds <= _MOST_SECONDS)
-    eventually(lambda: not _anywhere(site, lambda client: not _has_market(client)), seconds=600)
+        yield Result(
+            trial, f"gone {seconds:.1f} s after the command", is_rebuilding and seconds <= _MOST_SECONDS
+        )
+    for replica in site.replicas:
+        eventually(lambda one=replica: _has_market(one.client), seconds=600)
+    eventually(lambda: not _anywhere(site, lambda client: not _has_market(client)))
     is_back = _anywhere(site, has_listing) or _anywhere(site, has_phone)
     yield Result("Both, once the new index is in", "shown again" if is_back else "still gone", not is_back)
 
@@ -87,6 +91,9 @@ def _has_market(client: Running) -> bool:
 
 
 def _anywhere(site: Cluster, is_shown: Callable[[Running], bool]) -> bool:
+    for replica in site.replicas:
+        # A new visitor each time, to stay under the rate limit.
+        replica.client.headers["X-Forwarded-For"] = str(next(_VISITORS))
     return any(is_shown(replica.client) for _ in range(_ASKS) for replica in site.replicas)
 
 
