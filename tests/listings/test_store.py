@@ -92,10 +92,10 @@ def test_a_withdrawn_listing_is_kept_and_can_return(store):
 
 
 def test_the_operator_s_status_outlasts_imports_but_not_a_sale(store):
-    store.save(1, home(mls_number="77"))
-    store.save(1, home("copy", mls_number="77"), "b")
+    store.save(1, home(mls_number="77000001"))
+    store.save(1, home("copy", mls_number="77000001"), "b")
     with store.on(2) as edit:
-        assert len(edit.set_status("77", "withdrawn")) == 2
+        assert len(edit.set_status("77000001", "withdrawn")) == 2
         with pytest.raises(UsageError, match="No listing"):
             edit.set_status("78", "withdrawn")
     assert store.save(3, home(price=450)).status == "withdrawn"

@@ -11,7 +11,9 @@ from matchai.importers.centris.drop import is_drop
 from matchai.importers.options import Reading
 from matchai.importers.records import are_records, read_records
 from matchai.importers.reso.files import are_reso, read_reso
-from matchai.importers.tables import fixed_values, open_table, read_table
+from matchai.importers.tables.files import open_table
+from matchai.importers.tables.options import read_fixed
+from matchai.importers.tables.reader import read_table
 from matchai.listings.model import Listing, Record
 
 
@@ -30,8 +32,8 @@ def read_file(path: Path, how: Reading) -> Batch:
     else:
         return read_table(table, mapping=how.mapping, fixed=fixed, name=path.name)
     if fixed:
-        batch.records = _filled(batch.records, fixed_values(fixed))
-    if idle := [name for name, value in fixed.items() if value and not fixed_values({name: value})]:
+        batch.records = _filled(batch.records, read_fixed(fixed).values)
+    if idle := [name for name, value in fixed.items() if value and not read_fixed({name: value}).values]:
         batch.findings.note(None, None, f"--set {', '.join(idle)} applies only to tables, and was not used.")
     return batch
 

@@ -14,7 +14,7 @@ from msgspec.structs import fields
 
 from matchai.errors import UsageError
 from matchai.importers.batch import Batch, Findings
-from matchai.importers.tables import fixed_values
+from matchai.importers.tables.options import read_fixed
 from matchai.listings.model import Listing, Professional, Record
 from matchai.listings.store import Source
 from matchai.listings.text import words
@@ -164,7 +164,7 @@ def _read(kind: Kind, key: str, value: Any, findings: Findings) -> dict[str, Any
             return {key: spelling}
     if kind is Listing and key in _AS_IN_TABLES and isinstance(value, str) and value.strip():
         with suppress(UsageError):
-            read = fixed_values({key: value})
+            read = read_fixed({key: value}).values
             named = {name: read[field.name] for name, field in _FIELDS[kind].items() if field.name in read}
             if key in named:
                 return named

@@ -13,17 +13,17 @@ _MONTH_NAMES = (
     "avril april avr apr",
     "mai may",
     "juin june jun",
-    "juillet july juil jul",
+    "juillet july juill juil jul",
     "aout august aug",
     "septembre september sept sep",
     "octobre october oct",
     "novembre november nov",
     "decembre december dec",
 )
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
 _YEAR, _MONTH, _DAY = r"(?P<year>20\d\d)", r"(?P<month>0[1-9]|1[0-2])", r"(?P<day>[0-3]\d)"
-_NAMED = rf"(?<![a-z])(?P<month>{'|'.join(_MONTHS)})(?![a-z])"
+_NAMED = rf"(?<![a-z])(?P<month>{'|'.join(MONTHS)})(?![a-z])"
 _TIME = r"(?:(?:[ _t-]| at | a )?(?P<hour>[0-2]\d)[ _.:h-]?(?P<minute>[0-5]\d)(?:[ _.:-]?\d\d)?z?)?"
 _GAP = r"[ _.,-]{0,2}"
 # The first that matches is the date. Those without a year and a month do not say when the file was made.
@@ -50,7 +50,7 @@ def name_and_date(stem: str) -> tuple[str, datetime | None]:
     name, date = _COPY.sub(" ", fold(stem)).strip(), None
     if found := next(filter(None, (pattern.search(name) for pattern in _DATES)), None):
         name = f"{name[: found.start()]} {name[found.end() :]}"
-        parts = {part: _MONTHS.get(text) or int(text) for part, text in found.groupdict().items() if text}
+        parts = {part: MONTHS.get(text) or int(text) for part, text in found.groupdict().items() if text}
         with suppress(TypeError, ValueError):
             date = datetime(**{"day": 1} | parts, tzinfo=UTC)
     return "-".join(words(name)) or "listings", date

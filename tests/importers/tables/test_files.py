@@ -12,7 +12,8 @@ from msgspec import json as codec
 from openpyxl import Workbook
 
 from matchai.errors import UsageError
-from matchai.importers.tables import open_table, read_table
+from matchai.importers.tables.files import open_table
+from matchai.importers.tables.reader import read_table
 
 HEADER = ["Réf.", "Adresse", "Ville", "Prix", "Salles de bain", "Description"]
 ROWS = [

@@ -162,3 +162,8 @@ def test_rents_in_cents_are_not_taken_for_sales(load):
     table = "Address,Price,Agreement type\n" + "".join(f"{n} Elm St,210000,1 year\n" for n in (1, 2, 3))
     assert "--set priceScale=0.01" in load.refusal(table)
     assert pick(load(table, "--set", "priceScale=0.01"), "transaction", "price") == [["rent", 2100]] * 3
+
+
+def test_a_first_row_without_figures_is_not_part_of_the_header(load):
+    listings = load("Adresse,Ville,Prix,\nRue des Pins,Laval,Sur demande,note\n1 rue A,Laval,500000,\n")
+    assert pick(listings, "address") == [["Rue des Pins"], ["1 rue A"]]

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
+from matchai.importers.sources import MONTHS
 from matchai.importers.tables.cells import Column, Facts, Parser, UnreadableError, quoted
 from matchai.importers.tables.table import ITEM
 from matchai.listings.text import fold
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
-_MONTH_STARTS = "jan fe mar (?:apr|avr) ma[iy] (?:jun|juin) (?:jul|juil) (?:aug|aou) sep oct nov dec"
-_MONTHS = [re.compile(start) for start in _MONTH_STARTS.split()]
 _NUMERIC = re.compile(r"(\d{1,4})([-/. ])(\d\d?)\2(\d{4}|\d\d?)(?![\d:])(.*)")
 _DAY_FIRST = re.compile(
     r"(?:[a-z]+\.?,? )?(?P<day>\d\d?)(?:er|st|nd|rd|th)?[ -](?P<month>[a-z]{3,9})\.?,?[ -]"
@@ -128,7 +127,7 @@ def _moment(text: str, order: str | None) -> datetime | None:
     year = named and _YEAR.match(said, named.end())
     if not named or not year:
         return None
-    month = next((number for number, start in enumerate(_MONTHS, 1) if start.match(named["month"])), 0)
+    month = MONTHS.get(named["month"], 0)
     return _at(date(_full_year(year[1]), month, int(named["day"])), year[2])
 
 

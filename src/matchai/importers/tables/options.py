@@ -33,16 +33,12 @@ _NORMALISED = ("province", "country", "postalCode", "sourceUrl", "photos")
 class Fixed:
     """What `--set` says."""
 
+    # By the listing's attribute names.
     values: dict[str, Any] = field(default_factory=dict)
     broker: dict[str, str] = field(default_factory=dict)
     date_order: str | None = None
     price_scale: float | None = None
     area_units: dict[str, str] = field(default_factory=dict)
-
-
-def fixed_values(fixed: dict[str, str]) -> dict[str, object]:
-    """The listing's attributes that `--set` fills."""
-    return read_fixed(fixed).values
 
 
 def read_fixed(options: dict[str, str]) -> Fixed:

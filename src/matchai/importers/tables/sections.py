@@ -16,7 +16,7 @@ HEADER_WITHIN_ROWS = 30
 _STACKED_WITHIN_ROWS = 2000
 _KEY_FIELDS = {"price", "salePrice", "rent", "address", "brokerName"}
 _VALUE = re.compile(r"\s*\$? ?\d")
-_UNIT = re.compile(r"\s*(?:\(.*\)|k?\$.*|(?:m|pi|ft)[2²]|sq\.? ?ft\.?)?\s*", re.IGNORECASE)
+_UNIT = re.compile(r"\s*(?:\(.*\)|k?\$\D*|(?:m|pi|ft)[2²]|sq\.? ?ft\.?)?\s*", re.IGNORECASE)
 _GROUP = re.compile(r"\s*(?:[^\d:\s]+(?: [^\d:\s]+){0,2}(?: \d)?)?\s*")
 
 
@@ -77,7 +77,10 @@ def _whole_header(top: list[Row], at: int) -> tuple[int, int, list[str]]:
         if not is_title and (after > before or (2 * after > before and any(map(names_party, above)))):
             return at - 1, at, names
     if at + 1 < len(top) and _are_details(below := top[at + 1][1], header):
-        return at, at + 1, _joined(header, below)
+        names = _joined(header, below)
+        # A first listing that has no figures would spoil the names.
+        if count_fields(names) >= count_fields(header):
+            return at, at + 1, names
     return at, at, header
 
 
