@@ -25,7 +25,7 @@ SPRAWLING = {
     "Ottawa",
     "Kawartha Lakes",
     "Chatham-Kent",
-    "Greater Sudbury",
+    "Sudbury",
     "Les Îles-de-la-Madeleine",
 }
 # Census tracts, post office notes, names that every city has, and misplaced doubles of listed towns.

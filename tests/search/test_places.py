@@ -24,6 +24,10 @@ def stocked(*listings):
     return PLACES.with_inventory(counts)
 
 
+def choose(candidates, gazetteer=PLACES, *others):
+    return gazetteer.choose([("in", candidates), *(("in", gazetteer.bearers(name)) for name in others)])[0]
+
+
 @pytest.mark.parametrize(
     ("typed", "label"),
     [
@@ -63,6 +67,9 @@ def stocked(*listings):
         ("H2J 1A1", "H2J"),
         ("h2j1a1", "H2J"),
         ("station de métro Laurier", "métro Laurier"),
+        ("métro Jarry", "Jarry"),
+        ("mtl-nord", "Montréal-Nord"),
+        ("Saint-Thomas", "Saint-Thomas"),
         ("metro Sherbrooke", "métro Sherbrooke"),
         ("Sherbrooke", "Sherbrooke"),
     ],
@@ -125,7 +132,7 @@ def test_places_nest(outer, inner, holds):
 )
 def test_the_longest_name_is_matched(text, end, name):
     found_end, candidates = PLACES.match(words(text), 1)
-    assert (found_end, PLACES.choose(candidates).place.name) == (end, name)
+    assert (found_end, choose(candidates).place.name) == (end, name)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +149,7 @@ def test_the_longest_name_is_matched(text, end, name):
 )
 def test_small_slips_are_forgiven(typed, name):
     end, candidates = PLACES.match_typo(words(typed), 0)
-    assert (end, PLACES.choose(candidates).place.name) == (len(words(typed)), name)
+    assert (end, choose(candidates).place.name) == (len(words(typed)), name)
 
 
 def test_housing_words_are_no_misspelled_places():
@@ -153,10 +160,10 @@ def test_housing_words_are_no_misspelled_places():
 def test_context_then_listings_then_size_choose_among_namesakes():
     _, windsors = PLACES.match(["windsor"], 0)
     in_quebec = stocked(Listing(city="Windsor", province="QC"))
-    assert PLACES.choose(windsors).place.province == "ON"
-    assert find("Windsor, QC") in PLACES.choose(windsors).alternatives
-    assert in_quebec.choose(windsors).place.province == "QC"
-    assert in_quebec.choose(windsors, [find("Nova Scotia")]).place.province == "NS"
+    assert choose(windsors).place.province == "ON"
+    assert find("Windsor, QC") in choose(windsors).alternatives
+    assert choose(windsors, in_quebec).place.province == "QC"
+    assert choose(windsors, in_quebec, "Nova Scotia").place.province == "NS"
     assert in_quebec.label(find("Windsor, ON")) == "Windsor, ON"
 
 

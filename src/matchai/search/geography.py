@@ -5,7 +5,7 @@ from matchai.listings.wording import Pair, number
 from matchai.search.conditions import Condition
 from matchai.search.index.bits import Bits
 from matchai.search.inventory import Inventory
-from matchai.search.places import Place, Role
+from matchai.search.places import Choice, Place, Role
 from matchai.search.places.place import Point
 from matchai.search.query import Filters
 
@@ -23,6 +23,7 @@ class Geography:
         self._gazetteer, self._index = inventory.gazetteer, inventory.index
         self.conditions: list[Condition] = []
         self.notes: list[Pair] = []
+        self._ambiguous: list[tuple[Role, str, Choice]] = []
         found = self._resolve(filters) if filters.places or filters.near or filters.exclude_places else {}
         if filters.places:
             inside = self._in(found["in"])
@@ -36,31 +37,41 @@ class Geography:
         elif filters.radius_km:
             raise ToolError("`radiusKm` needs a centre: add `near`, or `latitude` and `longitude`.")
 
+    def namesakes(self, arguments: Filters) -> list[Pair]:
+        """Notes on the ambiguous names among these arguments. The parser has its own for a sentence's."""
+        if not self._ambiguous:
+            return []
+        given = {"in": arguments.places, "near": arguments.near, "not": arguments.exclude_places}
+        named = [(name, choice) for role, name, choice in self._ambiguous if given[role]]
+        return [self._gazetteer.namesakes_note(*one) for one in named[:_MOST_NAME_NOTES]]
+
     def _resolve(self, filters: Filters) -> dict[Role, list[Place]]:
         """Gives the filters their official names. An unknown name stays, and matches nothing."""
-        gazetteer = self._gazetteer
-        given: list[tuple[Role, str]] = [("in", name) for name in filters.places]
-        if filters.near:
-            given.append(("near", filters.near))
-        if filters.exclude_places:
-            given += [("not", name) for name in filters.exclude_places]
-        known = [(role, name) for role, name in given if gazetteer.bearers(name)]
-        choices = gazetteer.choose([(role, gazetteer.bearers(name)) for role, name in known])
-        chosen: dict[tuple[Role, Place], None] = {}
-        for (role, name), choice in zip(known, choices, strict=True):
-            chosen[role, choice.place] = None
-            if choice.alternatives and len(self.notes) < _MOST_NAME_NOTES:
-                self.notes.append(gazetteer.namesakes_note(name, choice))
+        given: dict[Role, tuple[str, ...]] = {
+            "in": filters.places,
+            "near": (filters.near,) if filters.near else (),
+            "not": filters.exclude_places,
+        }
+        names, named = [], []
+        unknown: dict[tuple[Role, str], None] = {}
+        for role, texts in given.items():
+            for name in texts:
+                if bearers := self._gazetteer.bearers(name):
+                    names.append(name)
+                    named.append((role, bearers))
+                else:
+                    unknown[role, name] = None
         places: dict[Role, list[Place]] = {"in": [], "near": [], "not": []}
         labels: dict[Role, tuple[str, ...]] = {"in": (), "near": (), "not": ()}
-        for (role, place), label in zip(chosen, gazetteer.labels(tuple(chosen)), strict=True):
-            places[role].append(place)
-            labels[role] += (label,)
-        if len(known) < len(given):
-            unknown = [(role, name) for role, name in dict.fromkeys(given) if not gazetteer.bearers(name)]
-            self.notes += [self._unknown(name) for _, name in unknown[:_MOST_NAME_NOTES]]
-            for role, name in unknown:
-                labels[role] += (name,)
+        for one in self._gazetteer.resolve(tuple(named)):
+            places[one.role].append(one.choice.place)
+            labels[one.role] += (one.label,)
+            if one.choice.alternatives:
+                self._ambiguous.append((one.role, names[one.index], one.choice))
+        for role, name in unknown:
+            labels[role] += (name,)
+            if len(self.notes) < _MOST_NAME_NOTES:
+                self.notes.append(self._unknown(name))
         filters.places, filters.exclude_places = labels["in"], labels["not"]
         filters.near = labels["near"][0] if filters.near else None
         return places

@@ -88,7 +88,20 @@ def calls_to_read(parser, text):
 
 @pytest.mark.parametrize(
     "piece",
-    ["1 ", "1-", "Laval, ", "Windsor ", "pas de piscine, ", "rue ", "St-", "xqzt ", "cent ", "à Zorg ", "9"],
+    [
+        "1 ",
+        "1-",
+        "Laval, ",
+        "Windsor ",
+        "pas de piscine, ",
+        "rue ",
+        "St-",
+        "xqzt ",
+        "cent ",
+        "à Zorg ",
+        "9",
+        "we sold our condo in Laval, need a house, ",
+    ],
 )
 def test_work_grows_no_faster_than_the_text(parser, piece):
     text = piece * (MAX_QUERY_LENGTH // len(piece))

@@ -51,6 +51,7 @@ def test_a_civic_number_makes_an_address_and_no_price(parser, text, address):
         ("20 minutes from Ottawa", "“20 minutes” was not applied: there is no filter for travel time."),
         ("9000 km from Ottawa", "“9000 km” was not applied."),
         ("condo, no carpet", "“no carpet” was not applied."),
+        ("Toronto is too dear, show me Guelph", "“Toronto” was read as background, not as a filter."),
         ("house under 600", "“600” was read as $600,000."),
         ("maison à sherbroke", "“sherbroke” was read as Sherbrooke."),
         ("near Laval or Brossard", "Nearness to “Brossard” was not applied: a search has only one centre."),
@@ -65,6 +66,8 @@ def test_namesakes_are_named_unless_the_sentence_settles_them(parser):
     (note,) = parser.read("house in Windsor").notes
     assert "Windsor, ON" in note.en
     assert "Windsor, QC" in note.fr
+    assert "read as the city" in parser.read("condo Québec").notes[0].en
+    assert parser.read("condo à Québec").notes == []
     settled = parser.read("maison à Windsor, Québec")
     assert (settled.filters.places, settled.notes) == (("Windsor, QC",), [])
 

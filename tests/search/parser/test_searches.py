@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
-TABLES = [ROOT / "tests/data/queries" / name for name in ("dev.jsonl", "regression.jsonl")]
+TABLES = sorted((ROOT / "tests/data/queries").glob("*.jsonl"))
 
 
 def score(*paths):

@@ -1,14 +1,11 @@
 """What a sentence has asked for so far, before the parts that depend on each other are settled."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from matchai.listings.model import Bilingual, Feature
 from matchai.search.parser.amount import Quantity
+from matchai.search.places import Role
 from matchai.search.query import Sort
-
-Role = Literal["in", "not", "near"]
 
 
 class Mention(Struct, gc=False):
@@ -28,9 +25,6 @@ class Draft(Struct, gc=False):
     excluded_features: list[Feature] = []
     mentions: list[Mention] = []
     quantities: list[Quantity] = []
-    # How many of the first types and places only set the scene, should others follow.
-    background_types: int = 0
-    background_places: int = 0
     radius: Quantity | None = None
     listing_ids: list[str] = []
     address: str | None = None

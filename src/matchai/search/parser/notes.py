@@ -32,6 +32,13 @@ def not_applied(typed: str) -> Bilingual:
     return Bilingual(fr=f"« {typed} » n’a pas été appliqué.", en=f"“{typed}” was not applied.")
 
 
+def background(typed: str) -> Bilingual:
+    return Bilingual(
+        fr=f"« {typed} » a été lu comme du contexte, et non comme un filtre.",
+        en=f"“{typed}” was read as background, not as a filter.",
+    )
+
+
 def contradiction(typed: str) -> Bilingual:
     return Bilingual(
         fr=f"Les bornes se contredisent : seul « {typed} » a été appliqué.",
@@ -48,14 +55,6 @@ def read_as_price(typed: str, low: float, high: float) -> Bilingual:
     french = " à ".join(amount.replace(",", " ") + " $" for amount in amounts)
     english = " to ".join("$" + amount for amount in amounts)
     return Bilingual(fr=read_as(typed, french).fr, en=read_as(typed, english).en)
-
-
-def namesakes(typed: str, chosen: str, others: list[str]) -> Bilingual:
-    listed = " ; ".join(others)
-    return Bilingual(
-        fr=f"« {typed} » a été lu comme {chosen}. Autres lieux de ce nom : {listed}.",
-        en=f"“{typed}” was read as {chosen}. Other places of that name: {'; '.join(others)}.",
-    )
 
 
 def one_centre(typed: str) -> Bilingual:

@@ -6,13 +6,12 @@ An unlisted name must become a filter, so that the search reports it and does no
 import re
 
 from matchai.search.parser.lexemes import Lexeme
-from matchai.search.parser.place_names import WELL_KNOWN, population
+from matchai.search.parser.place_names import SAINTS, WELL_KNOWN, population
 from matchai.search.parser.tokens import Sentence
 from matchai.search.parser.vocabulary import vocabulary
 from matchai.search.places import Gazetteer
 
-_SAINTS = ("saint", "sainte", "st", "ste")
-_FIRST_WORDS = frozenset((*_SAINTS, "lac", "mont", "val", "port", "fort", "new"))
+_FIRST_WORDS = frozenset((*SAINTS, "lac", "mont", "val", "port", "fort", "new"))
 _POSTAL_AREA = re.compile("[a-z][0-9][a-z]([0-9][a-z][0-9])?")
 _TOWN_ENDING = re.compile(".{3,}(ville|fi?eld|town|[sg]ton|burgh?|bourg|ford|dale|boro|borough)")
 _COMMON_ENDING = re.compile(
@@ -61,7 +60,7 @@ def _lacking_article(sentence: Sentence, start: int, gazetteer: Gazetteer) -> Le
 def _misspelt(sentence: Sentence, lexemes: list[Lexeme], index: int, gazetteer: Gazetteer) -> Lexeme | None:
     position = lexemes[index].start
     word = sentence.words[position]
-    if word in vocabulary().words and word not in _SAINTS:
+    if word in vocabulary().words and word not in SAINTS:
         return None
     # The slip may be in a later word of the name: "trois riviers".
     for start in range(max(0, position - 3), position + 1):
@@ -83,7 +82,7 @@ def _unlisted(sentence: Sentence, lexemes: list[Lexeme], index: int) -> Lexeme |
     word = sentence.words[start]
     if sentence.word(end) == "style":
         return None
-    if _POSTAL_AREA.fullmatch(word) or (word in _SAINTS and end - start > 1):
+    if _POSTAL_AREA.fullmatch(word) or (word in SAINTS and end - start > 1):
         is_place = True
     elif sentence.is_name(start):
         is_listed = before.kind in ("or", "and") and lexemes[first - 2].kind == "place"

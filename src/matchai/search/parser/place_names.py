@@ -8,6 +8,8 @@ from matchai.search.places import Gazetteer, Place
 # How many people a place needs for ordinary words to mean it: with no cue, and with a weak one.
 WELL_KNOWN = 20_000
 _KNOWN = 2_500
+SAINTS = ("saint", "sainte", "st", "ste")
+_POSSESSIVES = ("ma", "mon", "sa", "notre")
 _DETERMINERS = ("a", "an", "the", "un", "une", "le", "la", "les", "l", "des", "du", "my", "our", "i", "we")
 
 
@@ -36,15 +38,21 @@ class PlaceNames:
             return phrase is None or phrase[0] < end or phrase[1].kind == "word"
         if _is_station(sentence, before, name):
             return True
+        if sentence.word(start - 1) in _POSSESSIVES:
+            # "Ma grand-mère"
+            return False
         people = population(name.value)
+        if words[start:end] in (["downtown"], ["centre", "ville"]):
+            # Every city has one.
+            return False
+        if _follows_preposition(sentence, start) and _is_capitalised(sentence, name):
+            # "À Nouvelle" and "in Mountain View", but not "in March".
+            return not (phrase and phrase[0] == end and phrase[1].kind == "unit")
         if phrase and phrase[0] == end and phrase[1].kind not in ("word", "landmark"):
             # "In Terrace" is a town, and "in basement" is not.
             return people >= _KNOWN and _follows_preposition(sentence, start) and phrase[1].kind == "feature"
         if phrase and phrase[0] == end and end - start > 1 and not _follows_preposition(sentence, start):
             # "Planchers de bois franc"
-            return False
-        if words[start:end] in (["downtown"], ["centre", "ville"]):
-            # Every city has one.
             return False
         return self._precedes_province(sentence, end) or _has_cue(sentence, lexemes, name, people)
 
@@ -66,6 +74,15 @@ def _has_cue(sentence: Sentence, lexemes: list[Lexeme], name: Lexeme, people: in
     previous, is_last = sentence.word(name.start - 1), not sentence.word(name.end).isalpha()
     is_listed = before.kind in ("or", "and", "comma") and lexemes[-2:][0].kind == "place"
     has_several_words = name.end - name.start > 1
+    if has_several_words and any(place.kind == "city" for place in name.value):
+        first = sentence.words[name.start]
+        is_written_as_one = sentence.gap(name.end - 1) == "-" or _is_capitalised(sentence, name)
+        if first in SAINTS or is_written_as_one:
+            return True
+        if first not in _DETERMINERS and (
+            (previous == "a" and is_last) or _stands_alone(sentence, before, name)
+        ):
+            return True
     if sentence.is_name(name.end - 1):
         return before.kind in ("at", "near", "to", "negation") or is_listed or people >= _KNOWN
     if _follows_preposition(sentence, name.start):
@@ -79,6 +96,12 @@ def _has_cue(sentence: Sentence, lexemes: list[Lexeme], name: Lexeme, people: in
     if not any(place.kind == "city" for place in name.value):
         return people >= _KNOWN and is_listed
     return people >= WELL_KNOWN or (people >= _KNOWN and (is_listed or _stands_alone(sentence, before, name)))
+
+
+def _is_capitalised(sentence: Sentence, name: Lexeme) -> bool:
+    """Whether capitals mark this name, and not a longer one."""
+    starts = sentence.typed[name.start].istitle()
+    return starts and sentence.is_name(name.end - 1) and not sentence.is_name(name.end)
 
 
 def _stands_alone(sentence: Sentence, before: Lexeme, name: Lexeme) -> bool:

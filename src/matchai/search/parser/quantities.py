@@ -56,7 +56,7 @@ def _extend(first: Quantity, sentence: Sentence, lexemes: list[Lexeme]) -> bool:
     if joint.kind == "and":
         is_joined = first.bound == "between" or first.unit in (None, "decimal", "size", "decade")
     elif joint.kind == "comma":
-        is_joined = first.unit in (None, "size") and first.high < 10
+        is_joined = first.unit in (None, "size") and first.high < 10 and first.subject != "other"
     else:
         is_joined = joint.kind in ("to", "or") or sentence.word(joint.start) in ("a", "jusqu", "up")
     if not is_joined:

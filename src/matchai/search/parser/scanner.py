@@ -10,11 +10,26 @@ from matchai.search.parser.numbers import read_digits
 from matchai.search.parser.place_guesses import guess_places
 from matchai.search.parser.place_names import PlaceNames
 from matchai.search.parser.tokens import Sentence
-from matchai.search.parser.vocabulary import vocabulary
+from matchai.search.parser.vocabulary import Term, vocabulary
 from matchai.search.places import Gazetteer
+from matchai.search.places.names import Match
 
 _MLS_NUMBER = re.compile("[a-z]{1,2}[0-9]{6,9}")
 _SOMETIMES_NUMBERS = {"un": 1.0, "une": 1.0, "neuf": 9.0}
+_PREDICATES = (
+    "trop",
+    "rendu",
+    "rendue",
+    "devenu",
+    "devenue",
+    "hors",
+    "vraiment",
+    "bien",
+    "ben",
+    "ma",
+    "notre",
+)
+_INTRODUCING = ("street", "broker")
 _COUNTED_UNITS = ("bedrooms", "bathrooms", "powder_rooms", "km")
 # More unknown words than this is prose, where looking for slips costs much and finds little.
 _MAX_GUESSES = 24
@@ -49,20 +64,27 @@ class Scanner:
         scan = Scan(sentence, [])
         lexemes, words = scan.lexemes, sentence.words
         match_phrase, match_place = self._vocabulary.phrases.match, self._gazetteer.match
-        start, count = 0, len(words)
+        first_words, start, count = self._gazetteer.first_words, 0, len(words)
+        if count and words[0] in ("plus", "moins"):
+            start = self._add_opening_sort(scan)
         while start < count:
             phrase = match_phrase(words, start)
             if phrase and phrase[1].kind == "trailing" and self._overlaps_bound(words, start, phrase[0]):
                 phrase = match_phrase(words[: start + 1], start)
-            place = match_place(words, start)
-            name = place and Lexeme("place", place[1], start, place[0])
-            if name and self._place_names.is_meant(sentence, lexemes, name, phrase):
+            word = words[start]
+            # A postal code starts no name.
+            place = match_place(words, start) if word in first_words or not word.isalpha() else None
+            if place and (name := self._place_meant(scan, start, place, phrase)):
                 lexemes.append(name)
                 start = name.end
             elif phrase:
                 end, term = phrase
                 scan.frenchness += term.frenchness
-                start = self._add_phrase(scan, Lexeme(term.kind, term.value, start, end))
+                if term.kind in _INTRODUCING or word in _SOMETIMES_NUMBERS:
+                    end = self._add_phrase(scan, Lexeme(term.kind, term.value, start, end))
+                elif term.kind != "filler":
+                    lexemes.append(Lexeme(term.kind, term.value, start, end))
+                start = end
             else:
                 lexemes.append(_unlisted_token(sentence, start))
                 start += 1
@@ -71,6 +93,26 @@ class Scanner:
         if count and words[0].isdigit():
             read_bare_address(sentence, lexemes)
         return scan
+
+    def _place_meant(
+        self, scan: Scan, start: int, match: Match, phrase: tuple[int, Term] | None
+    ) -> Lexeme | None:
+        sentence, (end, places) = scan.sentence, match
+        if sentence.words[end - 1] == "est" and end - start > 1 and sentence.word(end) in _PREDICATES:
+            # "Montréal est trop cher"
+            end, places = self._gazetteer.match(sentence.words[: end - 1], start) or match
+        name = Lexeme("place", places, start, end)
+        return name if self._place_names.is_meant(sentence, scan.lexemes, name, phrase) else None
+
+    def _add_opening_sort(self, scan: Scan) -> int:
+        """A search that opens with "plus récentes maisons" has only left out "les"."""
+        match, words = self._vocabulary.phrases.match, scan.sentence.words
+        sort, plain = match(["les", *words], 0), match(words, 0)
+        if not sort or sort[1].kind != "sort" or (plain and plain[0] >= sort[0]):
+            return 0
+        scan.frenchness += 1
+        scan.lexemes.append(Lexeme("sort", sort[1].value, 0, sort[0] - 1))
+        return sort[0] - 1
 
     def _add_phrase(self, scan: Scan, phrase: Lexeme) -> int:
         """Adds a phrase of the vocabulary, with any name that it introduces, and returns where that ends."""

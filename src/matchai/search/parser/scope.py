@@ -11,8 +11,10 @@ _FAMILY = {"studio": "type", "unknown": "word", "landmark": "word", "station": "
 _JOINTS = ("comma", "or", "and")
 _AFTERTHOUGHTS = frozenset(("comma", "indifference", "indifference_after", "negation_after"))
 _NEEDED = ("needed", "required", "necessary", "requis", "requise", "necessaire", "obligatoire")
+_FINE = frozenset(("fine", "ok", "okay", "correct"))
 # The words that end an aside: "on vend notre maison pour un condo".
 _TURNS = frozenset(("to", "pour", "for", "et", "and", "vers"))
+_ARTICLES = ("a", "an", "un", "une")
 _MAX_REACH = 8
 
 
@@ -30,6 +32,14 @@ class Scope:
         if lexeme.kind == "negation" and self._waits("indifference"):
             # "Don't mind if there's no garage"
             return
+        if (
+            self._opener
+            and self._opener.kind == "indifference"
+            and self._sentence.words[lexeme.start] == "ni"
+        ):
+            # "Pas besoin de garage ni de piscine"
+            lexeme.kind = "or"
+            return
         # "Can't live without a garage" asks for one.
         cancels = self.is_negating and self._sentence.words[lexeme.start] in ("without", "sans")
         self._opener, self._last = None if cancels else lexeme, None
@@ -42,9 +52,12 @@ class Scope:
         if self._opener and (self._last is None or self._opener.kind == "aside"):
             self._opener = None
 
-    def end_aside(self) -> None:
-        if self._opener and self._opener.kind == "aside":
+    def end_aside(self) -> bool:
+        """Says whether there was one."""
+        is_aside = self._opener is not None and self._opener.kind == "aside"
+        if is_aside:
             self._opener = None
+        return is_aside
 
     @property
     def opening(self) -> int:
@@ -76,11 +89,17 @@ class Scope:
         if self._opener is None:
             return "yes"
         opener, stance = self._opener, self._covered(self._opener, index)
-        if stance == "no" and self._sentence.word(self._lexemes[index].end) in _NEEDED:
-            # "No elevator needed"
+        if stance == "no" and self._is_tolerated(self._lexemes[index].end):
             stance = "ignore"
         self._opener, self._last = (None if stance == "yes" else opener), index
         return stance
+
+    def _is_tolerated(self, end: int) -> bool:
+        """Whether a lack is no wish: "no elevator needed", "pas de garage c'est correct"."""
+        after = self._sentence.words[end : end + 3]
+        return bool(after) and (
+            after[0] in _NEEDED or (after[0] in ("is", "c") and not _FINE.isdisjoint(after))
+        )
 
     def _afterthought(self, index: int) -> Stance | None:
         """What follows an item may take it back: "garage optionnel", "piscine, non merci"."""
@@ -121,10 +140,15 @@ class Scope:
         item, words = self._lexemes[index], self._sentence.words
         if self._last is None:
             # "Je viens de Laval", but not "je viens de trouver un emploi à Laval".
-            is_object = item.start - opener.end <= 1 and item.kind != "unknown"
+            is_near = item.start - opener.end <= 1 or words[opener.end] in _ARTICLES
+            is_object = is_near and item.kind != "unknown"
             return is_object or words[opener.end - 1] not in ("de", "d", "from")
         last = self._lexemes[self._last]
-        return last.kind != "place" and _TURNS.isdisjoint(words[last.end : item.start])
+        between = words[last.end : item.start]
+        if last.kind == "place":
+            # "Selling our Toronto condo"
+            return item.kind == "type" and not between and words[opener.end - 1] in ("my", "our")
+        return _TURNS.isdisjoint(between) and between[:2] not in (["a", "un"], ["a", "une"])
 
     def _is_listed_after(self, opener: Lexeme, last_index: int, index: int) -> bool:
         last, item = self._lexemes[last_index], self._lexemes[index]
@@ -146,9 +170,7 @@ class Scope:
             return False
         if joints[-1] == "and":
             # "No pool and a garage" starts anew.
-            return (
-                self._sentence.words[item.start - 1] not in ("a", "an", "un", "une") or item.kind == "place"
-            )
+            return self._sentence.words[item.start - 1] not in _ARTICLES or item.kind == "place"
         if "at" in between:
             return False
         return (opener.value == "except" and item.kind != "feature") or self._list_goes_on(index)

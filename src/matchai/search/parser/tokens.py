@@ -8,20 +8,23 @@ from matchai.listings.text import fold
 
 _TOKEN = re.compile(
     r"""
+    (?!\ )(?:                                               # spares each space every branch below
     [^\W\d_½²]++(?:(?![0-9²])|[2²]\b)                       # a word, pi2, m²
     | [A-Za-z][0-9][A-Za-z](?:[0-9][A-Za-z][0-9])?\b        # a postal code
     | (?<=[0-9][A-Za-z][ -])[0-9][A-Za-z][0-9]\b            # its second half
     | [A-Za-z]{1,2}[0-9]{6,9}\b                             # an MLS number
     | [^\W\d_½²]++
-    | [0-9]{3}[-\ ][0-9]{3}-[0-9]{4}\b | [0-9]{4}-[01][0-9]-[0-3][0-9]\b  # a telephone number or a date
+    | [0-9]{3}[-\ ][0-9]{3}[-\ ][0-9]{4}\b | [0-9]{4}-[01][0-9]-[0-3][0-9]\b  # a telephone number or a date
     | [0-9]++(?i:i?[eè]me|[eè]re|er?|re|st|nd|rd|th|['’]?s)\b  # 12e, 3rd, 1990s
     | (?:(?<![0-9kK])\$)?
       (?: [0-9]{1,3}(?:[\ ,.'\u00a0\u202f][0-9]{3}(?![0-9])){1,4}(?![kK]\b)(?:[.,][0-9]{2}\b)?
         | [0-9]++(?:[.,][0-9]{1,3}(?![0-9½]))? )
     | [-–—](?=\s*+[0-9$]|\s) | (?<=[0-9])/(?=[0-9])
     | (?:(?<=\w{4})|(?<=[0-9$kK]))(?<![Bb]oul|[Bb]lvd|prox|appt|bdrm)\.(?!\S)   # not an abbreviation's dot
+    | (?:(?<=\b(?:now|big|job|too|out|old|ago|ans|ici|eau|lac))|(?<=\b(?:us|me|it)))\.(?!\S)
     | (?<!Ha|ha)!                                           # not in Saint-Louis-du-Ha! Ha!
     | [<>]=? | [½$%+≤≥~±&@,;?()\n]
+    )
     """,
     re.VERBOSE,
 )
@@ -34,21 +37,21 @@ class Sentence:
     def __init__(self, text: str) -> None:
         if not text.isascii():
             text = unicodedata.normalize("NFC", text)
-        self._text = _HALF.sub("½", text) if "/" in text or "⁄" in text else text
-        self.typed: list[str] = _TOKEN.findall(self._text)
+        self.text = _HALF.sub("½", text) if "/" in text or "⁄" in text else text
+        self.typed: list[str] = _TOKEN.findall(self.text)
         self.words = fold("\t".join(self.typed)).split("\t") if self.typed else []
 
     def quote(self, start: int, end: int) -> str:
         """These tokens as they were typed."""
         if end - start == 1:
             return self.typed[start]
-        return self._text[self._spans[start][0] : self._spans[end - 1][1]]
+        return self.text[self._spans[start][0] : self._spans[end - 1][1]]
 
     def gap(self, index: int) -> str:
         """What was typed between a token and the one before it."""
         if not 0 < index < len(self.typed):
             return " "
-        return self._text[self._spans[index - 1][1] : self._spans[index][0]]
+        return self.text[self._spans[index - 1][1] : self._spans[index][0]]
 
     def word(self, index: int) -> str:
         return self.words[index] if 0 <= index < len(self.words) else ""
@@ -68,4 +71,4 @@ class Sentence:
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        return [match.span() for match in _TOKEN.finditer(self._text)]
+        return [match.span() for match in _TOKEN.finditer(self.text)]

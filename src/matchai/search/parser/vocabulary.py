@@ -1,7 +1,7 @@
 """The words that the parser knows, read from `data/vocabulary/`, and the correction of slips in them."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -42,6 +42,7 @@ class Term(Struct, frozen=True, gc=False):
 class Vocabulary:
     def __init__(self, terms: dict[tuple[str, ...], Term]) -> None:
         self.phrases = Phrases(terms)
+        self.correct = lru_cache(maxsize=8192)(self._correct)
         singulars = {word for phrase in terms for word in phrase}
         self.words = frozenset(singulars | {word + "s" for word in singulars if len(word) >= 3})
         # Two words one slip apart become the same when each loses at most one letter.
@@ -55,7 +56,7 @@ class Vocabulary:
                 for shorter in _deletions(word):
                     self._by_deletion.setdefault(shorter, []).append(word)
 
-    def correct(self, word: str) -> str | None:
+    def _correct(self, word: str) -> str | None:
         """The known word that is one slip away, or two for a long word. The first letter must be right."""
         if not 4 <= len(word) <= 24:
             return None

@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from math import sqrt
+from typing import Literal
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from matchai.listings.model import Listing
 from matchai.listings.text import words
+from matchai.listings.wording import Pair
 from matchai.search.places.locating import Locator
 from matchai.search.places.names import STATION_WORDS, Candidates, Match, Names, spelling
-from matchai.search.places.place import Place
+from matchai.search.places.place import Place, distance_km
 from matchai.search.places.table import read_table
 from matchai.search.places.typos import Typos
 from matchai.search.places.writing import without_status
@@ -22,20 +24,40 @@ from matchai.search.places.writing import without_status
 _MAJOR = 100_000
 _OBSCURE_RATIO = 100
 _NOTABLE = 2_000
+_LARGE_DISTRICT = 40_000
 _MAX_ALTERNATIVES = 4
+_MAX_CONTEXT = 4
 _MAX_NAME_WORDS = 24
 _MAX_QUALIFIERS = 4
 _GENERIC = re.compile(
     r"(?:(?:nord|sud|est|ouest|north|south|east|west|centre|central|ville|city|downtown|village|rural"
     r"|le|la|du|parc|park|lac|lake|golf|montagne|plage|beach|[a-z])(?: |$))+"
 )
+_FRENCH_SAINT = re.compile("s(ain)?te?-[^,(]+$", re.IGNORECASE)
 _QUALIFIER = re.compile("[,(]")
+_CITY_NOT_PROVINCE: Pair = (
+    "« Québec » a été lu comme la ville. Pour la province, précisez « province de Québec ».",
+    '“Québec” was read as the city. For the province, say "province of Quebec".',
+)
+
+# What a search does with a place. Its places come in this order.
+Role = Literal["in", "near", "not"]
 
 
 class Choice(Struct, frozen=True, gc=False):
     place: Place
     # The namesakes worth telling the user about, likeliest first.
     alternatives: tuple[Place, ...] = ()
+
+
+class Resolved(Struct, frozen=True, gc=False):
+    """One place of a search."""
+
+    # The position of its name among the search's.
+    index: int
+    role: Role
+    choice: Choice
+    label: str
 
 
 class Gazetteer:
@@ -47,11 +69,13 @@ class Gazetteer:
         self._locator = locator
         self._counts = {place: count for place, count in counts.items() if count}
         self._provinces_with_listings = {place.province for place in self._counts}
-        self._labels: dict[str, str] = {}
         # Bound here because they run for each word of a search, or for each listing.
         self.match = names.match
+        self.first_words = names.first_words
         self.locate = locator.locate
-        self.find = lru_cache(maxsize=4096)(self._find)
+        self.bearers = lru_cache(maxsize=4096)(self._bearers)
+        self.resolve = lru_cache(maxsize=2048)(self._resolve)
+        self.namesakes_note = lru_cache(maxsize=1024)(self._namesakes_note)
         self._choose_alone = lru_cache(maxsize=4096)(self._choose)
 
     @staticmethod
@@ -75,29 +99,57 @@ class Gazetteer:
         exact, guessed = self.match(typed, start), self._typos.match(typed, start)
         return guessed if guessed and (exact is None or guessed[0] > exact[0]) else exact
 
-    def choose(self, candidates: Sequence[Place], context: Iterable[Place] = ()) -> Choice:
-        """The namesake that is meant: by the other places named, then by listings, then by importance."""
-        if len(candidates) == 1:
-            return Choice(candidates[0])
-        if others := tuple(context):
-            return self._choose(tuple(candidates), others)
-        return self._choose_alone(tuple(candidates))
+    def find(self, name: str) -> Choice | None:
+        """The place that a name means on its own."""
+        return self._choose_alone(found, "in") if (found := self.bearers(name)) else None
+
+    def choose(self, named: Sequence[tuple[Role, Candidates]]) -> list[Choice]:
+        """The namesake that each name of a search means: by the others, by listings, then by importance."""
+        choices = [self._choose_alone(candidates, role) for role, candidates in named]
+        if len(named) == 1:
+            return choices
+        certain = tuple(choice.place for choice in choices if not choice.alternatives)[:_MAX_CONTEXT]
+        sought: Candidates = ()
+        for index, (role, candidates) in enumerate(named):
+            is_open = choices[index].alternatives or (role != "in" and sought)
+            if is_open and len(candidates) > 1:
+                context = certain if role == "in" else sought or certain
+                others = tuple(place for place in context if place not in candidates)
+                choices[index] = self._choose(candidates, role, others)
+            if role != "not" and len(sought) < _MAX_CONTEXT:
+                sought += (choices[index].place,)
+        return choices
 
     def label(self, place: Place) -> str:
         """The official name, qualified only as far as `find` needs to give this place back."""
-        label = self._labels.get(place.key)
-        if label is None:
-            found = ((text, self._find(text)) for text in self._possible_labels(place))
-            label = next((text for text, choice in found if choice and choice.place == place), place.name)
-            self._labels[place.key] = label
-        return label
+        return self.resolve((("in", (place,)),))[0].label
+
+    def _namesakes_note(self, typed: str, choice: Choice) -> Pair:
+        if choice.alternatives[0].key == "QC":
+            return _CITY_NOT_PROVINCE
+        chosen, *others = (
+            f"{label}, {place.province}" if label == place.name and place.province else label
+            for place in (choice.place, *choice.alternatives)
+            for label in [self.label(place)]
+        )
+        return (
+            f"« {typed} » a été lu comme {chosen}. Autres lieux de ce nom : {' ; '.join(others)}.",
+            f"“{typed}” was read as {chosen}. Other places of that name: {'; '.join(others)}.",
+        )
+
+    def as_written(self, candidates: Candidates, text: str) -> Candidates:
+        """A hyphen tells Québec's Saint-Thomas from Ontario's St. Thomas, unless listings say otherwise."""
+        if not _FRENCH_SAINT.match(text):
+            return candidates
+        french = [p for p in candidates if not p.name.startswith(("St ", "St. ", "Ste")) or p in self._counts]
+        return tuple(french) if any(place.kind == "city" for place in french) else candidates
 
     def similar(self, name: str) -> list[Place]:
         """Up to three places that a name which `find` refused may have meant."""
         bare = spelling(_QUALIFIER.split(name, maxsplit=1)[0][:100])
         scores: Counter[Place] = Counter()
         for close, score, _ in process.extract(bare, self._spellings, scorer=fuzz.ratio, score_cutoff=76):
-            place = self.choose(self._names.places[close]).place
+            place = self._choose_alone(self._names.places[close], "in").place
             bonus = 5 * (place in self._counts) + 5 * (place.population > 10_000)
             scores[place] = max(scores[place], round(score) + bonus)
         return [place for place, _ in scores.most_common(3)]
@@ -116,7 +168,7 @@ class Gazetteer:
             case "postal_area":
                 return 30 if place.is_rural_postal_area else 2
             case "neighbourhood" | "borough":
-                return 2 if place.population < 40_000 else 4
+                return 2 if place.population < _LARGE_DISTRICT else 4
             case "city":
                 return 15 if place.population < 200_000 else 25
             case _:
@@ -130,10 +182,15 @@ class Gazetteer:
     def _spellings(self) -> list[str]:
         return list(self._names.places)
 
-    def _choose(self, candidates: Candidates, context: Candidates = ()) -> Choice:
+    def _choose(self, candidates: Candidates, role: Role, context: Candidates = ()) -> Choice:
+        if role != "near":
+            candidates = tuple(place for place in candidates if place.kind != "station") or candidates
         inside = [p for p in candidates if any(outer.key in p.parents for outer in context)]
         pool = inside or candidates
+        stations = [place for place in pool if place.kind == "station"]
         pool = [place for place in pool if place.kind != "station"] or pool
+        if role == "near" and stations and all(self._yields_to(stations[0], place) for place in pool):
+            return Choice(stations[0])
         # "Québec" is the city, however much larger the province is.
         towns = [place for place in pool if place.kind == "city" and place.population > _NOTABLE]
         innermost = [place for place in pool if not any(place.key in town.parents for town in towns)]
@@ -150,20 +207,62 @@ class Gazetteer:
         listings = self._counts.get(place, 0) * sqrt(place.importance)
         return listings, place.province in self._provinces_with_listings, place.importance
 
-    def _find(self, name: str) -> Choice | None:
-        """The place that a whole argument names, such as "st-jerome", "Windsor, ON" or "Laval (Chomedey)"."""
+    def _yields_to(self, station: Place, place: Place) -> bool:
+        """As a centre, a station beats a far village with no listings, and the district that it marks."""
+        if place.kind == "neighbourhood" and place.point and station.point:
+            is_small = place.population < _LARGE_DISTRICT
+            if is_small and distance_km(place.point, station.point) < self.default_radius_km(station):
+                return True
+        return place.population < _NOTABLE and place not in self._counts
+
+    def _resolve(self, named: tuple[tuple[Role, Candidates], ...]) -> tuple[Resolved, ...]:
+        """The places of a search, once each, with their labels."""
+        choices = self.choose(named)
+        first: dict[tuple[Role, Place], int] = {}
+        for index, (role, _) in enumerate(named):
+            first.setdefault((role, choices[index].place), index)
+        labelled = zip(first.values(), self._labels(list(first)), strict=True)
+        return tuple(Resolved(index, named[index][0], choices[index], label) for index, label in labelled)
+
+    def _labels(self, chosen: list[tuple[Role, Place]]) -> list[str]:
+        """The barest official names that `choose` reads, together, as these same places."""
+        options = [self._possible_labels(place) for _, place in chosen]
+        labels = [next(texts) for texts in options]
+        while True:
+            named = [(role, self.bearers(label)) for (role, _), label in zip(chosen, labels, strict=True)]
+            wrong = [i for i, choice in enumerate(self.choose(named)) if choice.place != chosen[i][1]]
+            if not wrong:
+                return labels
+            for index in wrong:
+                labels[index] = next(options[index])
+
+    def _possible_labels(self, place: Place) -> Iterator[str]:
+        """Ever fuller names that the place bears. The last is its key, which no other has."""
+        texts = [place.name]
+        if place.kind == "station":
+            texts.append(f"métro {place.name}")
+        if place.kind == "province" and place.province:
+            texts.append(place.province)
+        parents = [self.places[key] for key in place.parents if key in self.places]
+        outers = [parent.name for parent in parents if parent.kind == "city"]
+        outers += [place.province] if place.province else []
+        texts += [f"{place.name}, {outer}" for outer in (*outers, *(parent.name for parent in parents))]
+        return (text for text in (*texts, place.key) if place in self.bearers(text))
+
+    def _bearers(self, name: str) -> Candidates:
+        """The places that a whole argument may name: "st-jerome", "Windsor, ON", "Laval (Chomedey)"."""
         if name in self.places:
-            return Choice(self.places[name])
+            return (self.places[name],)
         typed = words(name)
         if len(typed) > _MAX_NAME_WORDS:
-            return None
+            return ()
         if typed[1:] and typed[-1] == "canada":
             typed.pop()
         # The comma counts: "Saint-Bruno, Kamouraska" need not be what the same words name without it.
         head, *rest = _QUALIFIER.split(name, maxsplit=1)
         found = self._qualified(typed, len(words(head))) if rest else ()
         found = found or self._named(typed) or self._named(without_status(typed))
-        return self.choose(found) if found else None
+        return self.as_written(found, name)
 
     def _named(self, typed: list[str], depth: int = 0) -> Candidates:
         if found := self._names.exactly(typed):
@@ -187,19 +286,6 @@ class Gazetteer:
                 return found
         # "Gatineau (Gatineau)", "Laval, QC H7V 3Z5"
         return tuple(p for p in first if any(p == q or _is_address_in(q, p) for q in second))
-
-    def _possible_labels(self, place: Place) -> Iterable[str]:
-        if place.kind == "station":
-            yield f"métro {place.name}"
-        yield place.name
-        if place.kind == "province" and place.province:
-            yield place.province
-        parents = [self.places[key] for key in place.parents if key in self.places]
-        yield from (f"{place.name}, {parent.name}" for parent in parents if parent.kind == "city")
-        if place.province:
-            yield f"{place.name}, {place.province}"
-        yield from (f"{place.name}, {parent.name}" for parent in parents)
-        yield place.key
 
 
 def _full_name(place: Place, places: Mapping[str, Place]) -> str:

@@ -13,6 +13,7 @@ Match = tuple[int, Candidates]
 SAME_WORD = {
     **dict.fromkeys(("st", "ste", "sainte", "sts", "stes", "saints", "saintes"), "saint"),
     **dict.fromkeys(("mt", "mount"), "mont"),
+    "mtl": "montreal",
     "ft": "fort",
     "pte": "pointe",
     "riv": "riviere",
@@ -57,8 +58,8 @@ class Names:
         for name in places:
             while (name := name.rpartition(" ")[0]) and name not in self._beginnings:
                 self._beginnings.add(name)
-        self._first_words = {name: name for name in (*places, *self._beginnings) if " " not in name}
-        self._first_words.update(SAME_WORD)
+        self.first_words = {name: name for name in (*places, *self._beginnings) if " " not in name}
+        self.first_words.update(SAME_WORD)
 
     def including(self, more: Iterable[tuple[str, Place]]) -> "Names":
         places = dict(self.places)
@@ -70,7 +71,7 @@ class Names:
     def match(self, typed: Sequence[str], start: int) -> Match | None:
         """The longest name that starts at `typed[start]`: the index just past it, and who bears it."""
         word = typed[start]
-        name = self._first_words.get(word)
+        name = self.first_words.get(word)
         if name is None:
             if len(word) == 6 and word[1] <= "9" and _POSTAL_TAIL.match(word, 3):
                 area = self.places.get(word[:3])

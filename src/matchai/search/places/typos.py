@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -30,8 +31,9 @@ class Typos:
                 for word in name.split():
                     next_words[before + word[0]].add(word)
                     before += word + " "
-        self._next_words = {start: sorted(choices) for start, choices in next_words.items()}
+        self._next_words = {start: dict.fromkeys(sorted(choices)) for start, choices in next_words.items()}
         self._unspaced = {name.replace(" ", ""): places for name, places in self._places.items()}
+        self._corrected = lru_cache(maxsize=8192)(self._correct)
 
     def match(self, typed: Sequence[str], start: int) -> Match | None:
         longest, before, slips = None, "", 0
@@ -42,13 +44,23 @@ class Typos:
                 break
             if word not in choices:
                 slips += 1
-                word = _correct(word, choices, shortest=4 if before else 5)
+                word = self._corrected(before, word)
                 if not word or slips > 2:
                     break
             if found := self._places.get(before + word):
                 longest = end + 1, found
             before += word + " "
         return longest or self._match_unspaced(typed, start)
+
+    def _correct(self, before: str, word: str) -> str:
+        """The nearest word of a name, or "" if none is close or two are equally so."""
+        if len(word) < (4 if before else 5):
+            return ""
+        choices, slips = self._next_words[before + word[0]], 1 + (len(word) > 8)
+        close = process.extract(word, list(choices), scorer=OSA.distance, score_cutoff=slips, limit=2)
+        if not close or (len(close) == 2 and close[0][1] == close[1][1]):
+            return ""
+        return close[0][0]
 
     def _match_unspaced(self, typed: Sequence[str], start: int) -> Match | None:
         """A space too few or too many: "troisrivieres", "drummond ville"."""
@@ -57,13 +69,3 @@ class Typos:
             if end <= len(typed) and len(joined) > 7 and (found := self._unspaced.get(joined)):
                 return end, found
         return None
-
-
-def _correct(word: str, choices: list[str], shortest: int) -> str:
-    """The one choice that is nearest to the word, or "" if none is close or two are equally so."""
-    if len(word) < shortest:
-        return ""
-    close = process.extract(word, choices, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=2)
-    if not close or (len(close) == 2 and close[0][1] == close[1][1]):
-        return ""
-    return close[0][0]

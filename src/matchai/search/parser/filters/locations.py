@@ -1,55 +1,53 @@
 """Settles the places of a sentence: which namesake each one is, and which only qualify another."""
 
+from operator import itemgetter
+
+from matchai.listings.model import Bilingual
 from matchai.search.parser import notes
-from matchai.search.parser.draft import Draft, Mention, Role
+from matchai.search.parser.draft import Draft, Mention
 from matchai.search.parser.lexemes import Lexeme
+from matchai.search.parser.place_names import SAINTS
 from matchai.search.parser.scanner import Scan
-from matchai.search.places import Gazetteer, Place
+from matchai.search.places import Gazetteer, Place, Resolved, Role
 from matchai.search.query import Filters
 
 Candidates = tuple[Place, ...]
 
 _KM_PER_UNIT = {"km": 1.0, "miles": 1.609344, "metres": 0.001}
 _MAX_RADIUS_KM = 5000
-_MAX_CONTEXT = 4
 # Before "Québec", these words mean the province.
 _PROVINCE_CUES = frozenset(
     ("au", "du", "le", "province", "across", "throughout", "rural", "northern", "southern")
 )
 
 
-def set_places(scan: Scan, draft: Draft, filters: Filters, gazetteer: Gazetteer) -> list[Place]:
-    """Sets the filters of place, and returns the places that are sought."""
-    named = _without_qualifiers(scan, _without_background(scan, draft))
-    certain = [places[0] for _, _, places in named if len(places) == 1][:_MAX_CONTEXT]
-    labels: dict[Role, list[str]] = {"in": [], "not": [], "near": []}
-    sought = []
+def set_places(scan: Scan, draft: Draft, filters: Filters, gazetteer: Gazetteer) -> Place | None:
+    """Sets the filters of place, and returns the first place."""
+    named = _without_qualifiers(scan, draft.mentions, gazetteer)
+    known = [one for one in named if one[2]]
+    resolved = gazetteer.resolve(tuple([one[1:] for one in known]))
+    redundant = _redundant(scan, resolved) if len(resolved) > 1 else ()
+    labels: dict[Role, list[str]] = {"in": [], "near": [], "not": []}
+    for one in resolved:
+        if one.role == "in" and one.choice.place in redundant:
+            continue
+        labels[one.role].append(one.label)
+        lexeme = known[one.index][0]
+        if one.choice.alternatives:
+            french, english = gazetteer.namesakes_note(
+                scan.sentence.quote(lexeme.start, lexeme.end), one.choice
+            )
+            draft.notes.append(Bilingual(fr=french, en=english))
+        elif lexeme in scan.corrected_places:
+            draft.notes.append(notes.read_as(scan.sentence.quote(lexeme.start, lexeme.end), one.label))
     for lexeme, role, places in named:
         if not places:
             labels[role].append(scan.sentence.quote(lexeme.start, lexeme.end))
-            continue
-        choice = gazetteer.choose(places, certain)
-        label = gazetteer.label(choice.place)
-        if choice.alternatives or lexeme in scan.corrected_places:
-            typed = scan.sentence.quote(lexeme.start, lexeme.end)
-            others = [_full_name(place, gazetteer) for place in choice.alternatives]
-            chosen = _full_name(choice.place, gazetteer)
-            draft.notes.append(
-                notes.namesakes(typed, chosen, others) if others else notes.read_as(typed, label)
-            )
-        labels["near" if choice.place.kind == "station" and role == "in" else role].append(label)
-        if role != "not":
-            sought.append(choice.place)
-    if len(labels["in"]) > 1:
-        redundant = [gazetteer.label(place) for place in _redundant_provinces(scan, sought)]
-        labels["in"] = [label for label in labels["in"] if label not in redundant]
-    filters.places = tuple(dict.fromkeys(labels["in"]))
-    if labels["not"]:
-        filters.exclude_places = tuple(dict.fromkeys(labels["not"]))
+    filters.places, filters.exclude_places = tuple(labels["in"]), tuple(labels["not"])
     if labels["near"]:
         filters.near = labels["near"][0]
         draft.notes += [notes.one_centre(label) for label in labels["near"][1:]]
-    return sought
+    return resolved[0].choice.place if resolved else None
 
 
 def set_radius(scan: Scan, draft: Draft, filters: Filters) -> None:
@@ -72,31 +70,20 @@ def set_radius(scan: Scan, draft: Draft, filters: Filters) -> None:
         filters.radius_km = km
 
 
-def _redundant_provinces(scan: Scan, places: list[Place]) -> list[Place]:
+def _redundant(scan: Scan, resolved: tuple[Resolved, ...]) -> list[Place]:
     """Ontario must not widen "house in Kingston with a garage, Ontario", though it may be an alternative."""
+    places = [one.choice.place for one in resolved if one.role == "in"]
     parents = {key for place in places for key in place.parents}
-    provinces = [place for place in places if place.kind == "province" and place.key in parents]
-    is_choice = bool(provinces) and any(lexeme.kind == "or" for lexeme in scan.lexemes)
-    return [] if is_choice else provinces
+    outers = [place for place in places if place.key in parents]
+    if not outers or any(lexeme.kind == "or" for lexeme in scan.lexemes):
+        return []
+    is_list = len(places) > 2 or "/" in scan.sentence.text or any(one.kind == "and" for one in scan.lexemes)
+    return [place for place in outers if place.kind == "province" or not is_list]
 
 
-def _full_name(place: Place, gazetteer: Gazetteer) -> str:
-    label = gazetteer.label(place)
-    return f"{label}, {place.province}" if label == place.name and place.province else label
-
-
-def _without_background(scan: Scan, draft: Draft) -> list[Mention]:
-    """Leaves out Laval in "On a un condo à Laval et on cherche à Magog"."""
-    if not draft.background_places:
-        return draft.mentions
-    later = draft.mentions[draft.background_places :]
-    sought = [place for one in later if one.role == "in" for place in scan.lexemes[one.index].value]
-    if all(place.kind == "province" for place in sought):
-        return draft.mentions
-    return [one for one in draft.mentions[: draft.background_places] if one.role != "in"] + later
-
-
-def _without_qualifiers(scan: Scan, mentions: list[Mention]) -> list[tuple[Lexeme, Role, Candidates]]:
+def _without_qualifiers(
+    scan: Scan, mentions: list[Mention], gazetteer: Gazetteer
+) -> list[tuple[Lexeme, Role, Candidates]]:
     """One place for "Windsor, Ontario" or "à Montréal dans Rosemont": the inner one."""
     named: list[tuple[Lexeme, Role, Candidates]] = []
     previous = None
@@ -115,6 +102,15 @@ def _without_qualifiers(scan: Scan, mentions: list[Mention]) -> list[tuple[Lexem
                 places, mention.role = inner, role
         named.append((lexeme, mention.role, places))
         previous = mention
+    for index, (lexeme, role, places) in enumerate(named):
+        if len(places) > 1 and scan.sentence.words[lexeme.start] in SAINTS:
+            typed = scan.sentence.quote(lexeme.start, lexeme.end)
+            named[index] = lexeme, role, gazetteer.as_written(places, typed)
+        elif role == "in" and places and places[0].kind == "station" == places[-1].kind:
+            # No listing is inside a station.
+            named[index] = lexeme, "near", places
+    if len(named) > 1:
+        named.sort(key=itemgetter(1))
     return named
 
 
@@ -134,6 +130,8 @@ def _narrowed(scan: Scan, index: int) -> Candidates:
         or word(start - 2) in ("anywhere", "province")
     ):
         kinds = ("province",)
+    elif word(start) == "quebec" and word(start - 1) == "a":
+        kinds = ("city",)
     else:
         return places
     return tuple(place for place in places if place.kind in kinds) or places

@@ -20,6 +20,7 @@ _MAX_PRICE, _MAX_AREA, _MAX_ROOMS = 1e11, 1e8, 100
 _FIRST_YEAR, _LAST_YEAR = 1600, 2100
 # From here up, a sum is no rent and no fee, and an area is no home's.
 _LARGE = 20_000
+_LOWEST_RENT = 500
 
 
 def set_measures(sentence: Sentence, draft: Draft, filters: Filters) -> None:
@@ -54,7 +55,7 @@ class _Measures:
         subject, is_bare = quantity.subject, quantity.unit is None and not quantity.is_scaled
         if subject == "means" or (is_bare and subject == "other"):
             return
-        if subject == "renovation" and is_bare:
+        if subject == "renovation" and is_bare and quantity.high <= _LAST_YEAR:
             self.leave_out(quantity)
         elif is_bare and self._is_year(quantity):
             self.year(quantity)
@@ -91,6 +92,8 @@ class _Measures:
         is_rent_of_buyer = quantity.high < _LARGE and "rent" in self.draft.transactions
         if filters.transaction == "sale" and (is_monthly or is_rent_of_buyer):
             return self.leave_out(quantity, "payment")
+        if is_monthly and not filters.transaction and self._is_running_cost(quantity):
+            return self.leave_out(quantity, "charges")
         if quantity.high > _MAX_PRICE:
             return self.leave_out(quantity)
         if is_monthly:
@@ -100,7 +103,16 @@ class _Measures:
         bounds = self._merged(
             quantity, (filters.price_min, filters.price_max), interval_of(quantity, default="max")
         )
-        filters.price_min, filters.price_max = bounds
+        filters.price_min, filters.price_max = map(_whole, bounds)
+
+    def _is_running_cost(self, monthly: Quantity) -> bool:
+        """Whether a monthly sum is too small to rent a house, or stands beside a purchase price."""
+        if monthly.high < _LOWEST_RENT and is_purchase(self.filters):
+            return True
+        return any(
+            other.high >= _LARGE and other.unit in (None, "money") and other.subject in (None, "price")
+            for other in self.draft.quantities
+        )
 
     def _rescale(self, quantity: Quantity, scale: int) -> None:
         """A house "under 600" costs 600 000, and one "under 1.2" more than a million."""
@@ -207,6 +219,10 @@ _METHODS = {
     "years": _Measures.age,
     "age": _Measures.age,
 }
+
+
+def _whole(amount: float | None) -> float | None:
+    return amount if amount is None or amount % 1 else int(amount)
 
 
 def _is_label(number: float) -> bool:

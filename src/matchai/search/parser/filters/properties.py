@@ -20,7 +20,7 @@ def set_transaction(draft: Draft, filters: Filters) -> None:
 
 def set_types(draft: Draft, filters: Filters, *, is_french: bool) -> None:
     plain = _FRENCH_TYPES if is_french else _ENGLISH_TYPES
-    named = draft.types[draft.background_types :] or draft.types or _implied_types(draft)
+    named = draft.types or _implied_types(draft)
     wanted: list[Any] = [plain.get(name, name) for name in named]
     filters.property_types = tuple(dict.fromkeys(wanted))
     if draft.excluded_types:

@@ -13,6 +13,7 @@ _DISTANCES = ("km", "miles", "metres", "minutes")
 _OTHER_SUMS = ("charges", "income", "means", "assessment")
 _PAYING = ("payer", "depenser", "mettre", "aller", "monter", "pay", "spend", "afford", "go")
 _LINKS = ("de", "d", "en", "in", "for", "down", "cash", "comptant")
+_AGE_OWNERS = frozenset(("my", "our", "his", "her", "their"))
 _NUMBERS_ALONE = ("million", "mille", "thousand", "hundred", "cent")
 
 
@@ -78,6 +79,9 @@ def read_number(reader: Reader, lexeme: Lexeme) -> None:
     word, before = reader.sentence.words[lexeme.start], reader.peek(-1)
     if lexeme.kind != "number" and not _starts_number(reader, lexeme, word):
         return None
+    if lexeme.kind == "decade" and not _AGE_OWNERS.isdisjoint(reader.sentence.words[: lexeme.start][-2:]):
+        # "A couple in our early 60s"
+        return None
     quantity = read_quantity(reader.sentence, reader.lexemes, reader.index, reader.bound, reader.subject)
     if len(word) >= 6 and word.isdigit() and _is_listing_number(reader, quantity):
         return read_listing_id(reader, Lexeme("listing_id", word, lexeme.start, lexeme.end))
@@ -87,6 +91,9 @@ def read_number(reader: Reader, lexeme: Lexeme) -> None:
     if reader.peek(1).kind in ("subject", "at", "type", "feature", "word"):
         _take_trailing_subject(reader, quantity)
     stance = reader.stance()
+    if stance == "ignore" and quantity.is_range and quantity.unit == "size" and reader.scope.end_aside():
+        # "Passer d'un 3½ à un 4½" seeks the second.
+        quantity.low, quantity.is_range, stance = quantity.high, False, "yes"
     if quantity.unit in _DISTANCES:
         _read_distance(reader, quantity)
     elif stance == "no":

@@ -38,7 +38,7 @@ def read_type(reader: Reader, lexeme: Lexeme) -> None:
 def _is_detail(reader: Reader, lexeme: Lexeme) -> bool:
     """Whether a type only describes what is sought: "house with an apartment", "4½ dans un duplex"."""
     draft, offset = reader.draft, -1
-    while reader.peek(offset).kind in _WORDS and offset > -3:
+    while (reader.peek(offset).kind in _WORDS or reader.peek(offset).value == "basement") and offset > -3:
         offset -= 1
     before, has_type = reader.peek(offset), bool(draft.types or draft.weak_types)
     if before.kind == "at" and reader.sentence.word(before.end) in _INDEFINITE:
