@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench docs lock
+.PHONY: run test lint bench resilience docs lock
 
 run: .venv/installed
 	$(BIN)/matchai serve --demo $(ARGS)
@@ -21,9 +21,12 @@ bench: .venv/installed-dev
 docs: .venv/installed-dev
 	$(BIN)/python scripts/reference.py
 
-# Needs uv. The lock holds versions only, so that it works with any package index.
+resilience: .venv/installed-dev
+	$(BIN)/python -m scripts.resilience $(ARGS)
+
+# The lock holds versions only, so that it works with any package index.
 lock:
-	uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \
 		--no-emit-package matchai pyproject.toml -o requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock

@@ -1,8 +1,13 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.product import Site
 from tests.support.services import Postgres, Redis, running
+
+# The tests start hundreds of processes, each of which would otherwise compile everything again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -12,9 +17,10 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Under xdist, a file's tests share one process and so their servers. All of Odoo's share one Odoo."""
+    """Under xdist, a file's tests share one process and so their servers. Two folders share theirs whole."""
     for item in items:
-        group = "odoo" if item.path.parent.name == "odoo" else f"{item.path.parent.name}-{item.path.stem}"
+        folder = item.path.parent.name
+        group = folder if folder in ("odoo", "sessions") else f"{folder}-{item.path.stem}"
         item.add_marker(pytest.mark.xdist_group(group))
 
 

@@ -66,6 +66,7 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
         notes += _find_address(inventory, reading, filters, language)
 
     match = Match(inventory, filters)
+    notes += [say(note, language) for note in match.where.namesakes(search)]
     terms = list({term: None for keyword in reading.keywords for term in terms_of(keyword)})
     start = _resume(match, terms, read_cursor(search.cursor, filters, terms)) if search.cursor else 0
     rows = ranked(match, terms, start, start + search.limit)
