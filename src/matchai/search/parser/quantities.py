@@ -37,6 +37,8 @@ def _read_article(quantity: Quantity, sentence: Sentence) -> None:
         quantity.bound = "min"
     elif article == "les" and sentence.word(quantity.start - 2) == "dans":
         quantity.bound = quantity.bound or (None if quantity.unit == "decade" else "around")
+    elif article == "the" and sentence.word(quantity.end) == "range":
+        quantity.bound = quantity.bound or "around"
     elif article in ("la", "l", "the") and quantity.unit is None and quantity.low < 1000:
         quantity.subject = "other"
 
@@ -87,6 +89,8 @@ def _share_scale(first: Quantity, second: Quantity) -> bool:
         as_decade(second)
     elif first.subject == "year" and first.low > 1000 and second.low < 100:
         second.set(first.low // 100 * 100 + second.low)
+    elif first.subject == "year" and first.low < 100 and 2000 <= second.low < 2100:
+        first.set(1900 + first.low)
     elif not first.is_scaled and 0 < first.high < 1000 and (second.is_scaled or second.low >= 50_000):
         # "Entre 3 et 400 mille" leaves out the hundreds too.
         scales = (MILLION, 100 * THOUSAND, THOUSAND) if first.bound == "between" else (MILLION, THOUSAND)

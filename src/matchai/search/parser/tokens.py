@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from matchai.listings.text import fold
 
@@ -29,6 +29,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _HALF = re.compile(r"1 ?[/⁄] ?2(?![0-9])")
+_folded = lru_cache(maxsize=8192)(fold)
 
 
 class Sentence:
@@ -39,7 +40,7 @@ class Sentence:
             text = unicodedata.normalize("NFC", text)
         self.text = _HALF.sub("½", text) if "/" in text or "⁄" in text else text
         self.typed: list[str] = _TOKEN.findall(self.text)
-        self.words = fold("\t".join(self.typed)).split("\t") if self.typed else []
+        self.words = list(map(_folded, self.typed))
 
     def quote(self, start: int, end: int) -> str:
         """These tokens as they were typed."""
