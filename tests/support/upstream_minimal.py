@@ -11,6 +11,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 revision, habit, *port = sys.argv[1:]
+notes = ["nothing"]
 
 
 def spawn():
@@ -19,6 +20,7 @@ def spawn():
 
 
 TOOLS = {"pid": os.getpid, "spawn": spawn, "freeze": lambda: time.sleep(600)}
+TOOLS |= {"remember": lambda note: notes.append(note), "recall": lambda: notes[-1]}
 TOOLS |= dict.fromkeys(["echo", "old_echo", "listing"], lambda text: text)
 
 

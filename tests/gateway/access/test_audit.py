@@ -2,7 +2,7 @@ import json
 import sqlite3
 from contextlib import closing
 
-from tests.support.product import eventually
+from tests.support.product import Site, eventually
 from tests.support.upstream import Staff, new_key, server_table
 
 
@@ -15,9 +15,10 @@ def spooled(site):
     return list((site.data / "audit-spool").iterdir())
 
 
-def test_the_log_says_who_called_what_and_how_it_ended(site_on_each_database, modern_upstream):
-    site = site_on_each_database
-    site.configure(server_table("files", url=modern_upstream.url))
+def test_the_log_says_who_called_what_and_how_it_ended(tmp_path, postgres, modern_upstream):
+    """On PostgreSQL, which is the stricter about text. The other tests use SQLite."""
+    table = server_table("files", url=modern_upstream.url)
+    site = Site(tmp_path, table, MATCHAI_DATABASE_URL=postgres.new_database())
     key = new_key(site, "ana")
     with site.serve() as server:
         ana = Staff(server, key).await_tool("files_echo")
@@ -60,7 +61,7 @@ def test_a_locked_database_and_a_killed_server_lose_no_entry(site):
 
 def test_old_and_surplus_entries_go_but_strangers_push_out_no_staff(site):
     site.configure("[gateway]\naudit_entries = 2")
-    site.run("keys", "list")
+    new_key(site, "ana")
     with closing(sqlite3.connect(site.data / "matchai.sqlite3")) as database, database:
         (now,) = database.execute("SELECT strftime('%s') * 1000").fetchone()
         calls = [(now - 91 * 86_400_000, "ana", "old"), (now - 9, "ana", "recent")]

@@ -10,7 +10,15 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.product import Site, eventually
-from tests.support.upstream import GATEWAY, SCRIPT, Staff, new_key, server_table, stdio_command
+from tests.support.upstream import (
+    GATEWAY,
+    SCRIPT,
+    Staff,
+    minimal_command,
+    new_key,
+    server_table,
+    stdio_command,
+)
 
 SECRET = "upstream-secret-0123"
 SERVERS = ["web", "web_old", "get", "program"]
@@ -26,12 +34,13 @@ def gateway(tmp_path_factory, modern_upstream, legacy_upstream):
         + server_table("web_old", url=f"{legacy_upstream.url}/", token_env="THEIR_KEY")
         + server_table("get", command=stdio_command("legacy"), **environment)
         + server_table("program", command=stdio_command("modern"), **environment)
+        + server_table("small", command=minimal_command())
     )
     site = Site(tmp_path_factory.mktemp("upstreams"), settings, THEIR_KEY=SECRET, OURS="private")
     key = new_key(site, "ana", write=True)
     with site.serve() as server:
         ana = Staff(server, key)
-        for name in SERVERS:
+        for name in (*SERVERS, "small"):
             ana.await_tool(f"{name}_echo")
         yield SimpleNamespace(site=site, server=server, key=key, ana=ana)
 
@@ -98,7 +107,7 @@ def test_a_collision_is_reported_and_takes_no_name_from_its_owner(gateway):
     assert log.count("web_old_echo of servers.web is left out for servers.web_old") == 1
 
 
-@pytest.mark.parametrize("name", ["web_old", "program"])
+@pytest.mark.parametrize("name", ["web_old", "small"])
 def test_one_caller_s_state_never_reaches_another(gateway, name):
     first, second = (Staff(gateway.server, gateway.key, session=True) for _ in range(2))
     first.value(f"{name}_remember", note="first's")

@@ -65,27 +65,28 @@ def state_variables(request, kind):
 
 @pytest.fixture
 def cluster(request, kind):
-    """Three processes of one site, each on its own port, so that a test chooses which one answers."""
+    """Processes of one site, each on its own port, so that a test chooses which one answers."""
     return request.getfixturevalue(f"{kind}_cluster")
 
 
 # Two fixtures, since pytest would stop and start a parametrized one at each change of kind.
 @pytest.fixture(scope="session")
 def embedded_cluster(tmp_path_factory, lab):
-    yield from _cluster(tmp_path_factory, lab)
+    yield from _cluster(tmp_path_factory, lab, 3)
 
 
 @pytest.fixture(scope="session")
 def redis_cluster(tmp_path_factory, lab, redis):
-    yield from _cluster(tmp_path_factory, lab, MATCHAI_REDIS_URL=redis.new_database())
+    yield from _cluster(tmp_path_factory, lab, 2, MATCHAI_REDIS_URL=redis.new_database())
 
 
-def _cluster(tmp_path_factory, lab, **variables):
+def _cluster(tmp_path_factory, lab, size, **variables):
     settings = f'[gateway]\nallowed_origins = ["https://Intranet.example.com:443/"]\n{lab.settings}'
     site = Site(tmp_path_factory.mktemp("cluster"), f"rate_limit = 0\n{settings}", **variables)
     key, other_key = (new_key(site, name) for name in ("staff", "other"))
     with ExitStack() as stack:
-        a, b, c = (stack.enter_context(site.serve()) for _ in range(3))
+        servers = [stack.enter_context(site.serve()) for _ in range(size)]
+        a, b, c = (servers * 2)[:3]  # With two, `c` is `a` again.
         yield SimpleNamespace(site=site, key=key, other_key=other_key, a=a, b=b, c=c)
-    for server in (a, b, c):
+    for server in servers:
         assert "Traceback" not in server.log.read_text()

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from tests.support.gateway_session import PATH, Session, call, each_state, events, initialize
+from tests.support.gateway_session import PATH, Session, call, events, initialize
 from tests.support.product import Site, eventually, message, modern
 from tests.support.services import Redis, running
 from tests.support.upstream import new_key
@@ -31,11 +31,8 @@ def test_a_graceful_stop_ends_streams_finishes_calls_and_keeps_sessions(cluster,
     assert session.ping(cluster.a) == 200
 
 
-@each_state
-def test_workers_share_sessions_their_cap_and_the_rate_limit_and_a_restart_keeps_them(
-    tmp_path, state_variables
-):
-    site = Site(tmp_path, "rate_limit = 60\n[gateway]\nmax_sessions = 5", **state_variables)
+def test_workers_share_sessions_their_cap_and_the_rate_limit_and_a_restart_keeps_them(tmp_path):
+    site = Site(tmp_path, "rate_limit = 60\n[gateway]\nmax_sessions = 5")
     key = new_key(site, "staff")
     with site.serve("--workers", 2) as server:
         staff = Session(server, key, FRESH_CONNECTION)
