@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from matchai.search.parser.lexemes import Lexeme
-from matchai.search.parser.numbers import read_number
+from matchai.search.parser.numbers import MILLION, read_number
 from matchai.search.parser.tokens import Sentence
 
 ROOM_UNITS = ("bedrooms", "bathrooms", "rooms")
@@ -37,7 +37,8 @@ def read_amount(sentence: Sentence, lexemes: list[Lexeme], index: int) -> Quanti
     first, words = lexemes[index], sentence.words
     if first.kind == "decade":
         return _read_decade(lexemes, index, words)
-    if first.kind == "number" and lexemes[index + 1].kind not in ("scale", "number", "point"):
+    goes_on = lexemes[index + 1].kind in ("scale", "number", "point") or lexemes[index + 2].value == MILLION
+    if first.kind == "number" and not goes_on:
         value, is_scaled, index = first.value, False, index + 1
     else:
         value, is_scaled, index = read_number(lexemes, index, words)

@@ -47,6 +47,8 @@ def read_number(lexemes: list[Lexeme], index: int, words: list[str]) -> tuple[fl
         elif lexeme.kind == "point" and lexemes[index + 1].kind == "number" and not scale:
             index += 1
             part += float(f"0.{lexemes[index].value:.0f}")
+        elif lexeme.kind == "half" and not scale and lexemes[index + 1].value == MILLION:
+            part += 0.5
         elif lexeme.kind == "half" and scale == MILLION and not part:
             total += MILLION / 2
         elif scale == MILLION and not part and _is_fraction_of_million(lexemes, index, words):

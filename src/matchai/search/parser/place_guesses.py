@@ -85,7 +85,8 @@ def _unlisted(sentence: Sentence, lexemes: list[Lexeme], index: int) -> Lexeme |
     if _POSTAL_AREA.fullmatch(word) or (word in SAINTS and end - start > 1):
         is_place = True
     elif sentence.is_name(start):
-        is_listed = before.kind in ("or", "and") and lexemes[first - 2].kind == "place"
+        joins_list = before.kind in ("or", "and") or (before.kind, lexemes[last + 1].kind) == ("comma", "or")
+        is_listed = joins_list and lexemes[first - 2].kind == "place"
         is_within = before.kind == "at" and sentence.typed[before.start] not in ("on", "sur", "a", "at")
         is_place = is_listed or is_within or before.kind == "near" or bool(_TOWN_ENDING.fullmatch(word))
     elif _TOWN_ENDING.fullmatch(word):
@@ -114,7 +115,7 @@ def _extent(sentence: Sentence, lexemes: list[Lexeme], index: int) -> tuple[int,
     def are_joined(left: Lexeme, right: Lexeme) -> bool:
         if sentence.gap(right.start) == "-":
             return left.kind != "number" and right.kind != "number"
-        if left.end != right.start or left.kind not in _WORDS:
+        if left.end != right.start or left.kind not in (*_WORDS, "point"):
             return False
         if sentence.is_name(left.start) and sentence.is_name(right.start):
             return right.kind not in ("place", "type")

@@ -42,7 +42,9 @@ def _is_detail(reader: Reader, lexeme: Lexeme) -> bool:
         offset -= 1
     before, has_type = reader.peek(offset), bool(draft.types or draft.weak_types)
     if before.kind == "at" and reader.sentence.word(before.end) in _INDEFINITE:
-        return has_type or (lexeme.value in ("plex", "house") and bool(draft.quantities))
+        # Only a flat is "in a house": "un 4½ dans une maison", but not "3 chambres dans un jumelé".
+        is_building = lexeme.value == "plex" or reader.sentence.words[lexeme.start] in ("maison", "house")
+        return has_type or (is_building and bool(draft.quantities))
     return has_type and before.kind == "with"
 
 
