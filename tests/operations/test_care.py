@@ -54,7 +54,7 @@ def test_without_a_token_setting_metrics_are_closed(demo):
 def test_a_failure_is_logged_without_the_search_and_answered_with_a_fixed_sentence(site):
     site.load(HOMES)
     with site.serve() as server:
-        (results,) = site.data.glob("index/*/lines-fr")
+        (results,) = site.data.glob("index/*/results-fr")
         with results.open("r+b") as file:
             file.write(b"\xff" * results.stat().st_size)
         result = server.call("search_listings", query="zzsecret", language="fr")

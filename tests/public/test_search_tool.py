@@ -299,3 +299,7 @@ def test_a_listing_without_coordinates_is_in_a_circle_that_holds_its_whole_town(
         "1 listing left out for lack of a known value: exact position.",
     )
     assert notes(server.search(near="Vancouver", radiusKm=1)) == ""
+
+
+def test_no_match_in_a_town_suggests_the_nearest_that_have_one(server):
+    assert server.search("house in Chambly")["suggestions"][0]["text"] == "Brossard: 1 listing"

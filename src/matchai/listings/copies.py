@@ -23,7 +23,7 @@ def are_copies(one: Listing, other: Listing) -> bool:
 
 def shared_by_copies(same_numbers: Iterable[list[tuple[int, Listing]]]) -> dict[int, Shared]:
     """By row number, for each listing that has a copy."""
-    shared = {}
+    shared: dict[int, Shared] = {}
     for numbered in same_numbers:
         groups: list[dict[int, Listing]] = []
         for number, listing in numbered:

@@ -149,7 +149,8 @@ def headline(listing: Listing, language: Language) -> str:
 
 def inert(text: str) -> str:
     """Someone's text on one line, such that an assistant that renders Markdown shows it as typed."""
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+    line = text if text.isprintable() else " ".join(text.split())
+    return _MARKDOWN.sub(r"\\\g<0>", line) if _MARKDOWN.search(line) else line
 
 
 def clip(text: str, length: int) -> str:

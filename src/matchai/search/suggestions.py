@@ -1,6 +1,7 @@
 """When nothing matches: which filter to loosen, to what, and how many listings that gives."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import ceil, floor, log10
 from typing import Annotated, Any
 
@@ -13,6 +14,7 @@ from matchai.listings.wording import listing_count, say
 from matchai.search.chips import chips_of
 from matchai.search.index import bits
 from matchai.search.matching import Match
+from matchai.search.places.place import AREAS, distance_km
 from matchai.search.query import BOUNDS, Filters, RangeName
 
 Change = dict[str, Any]
@@ -20,6 +22,7 @@ Change = dict[str, Any]
 _MOST = 4
 # A loosened bound reaches this many listings, unless they are much further than the nearest.
 _ENOUGH = 5
+_TOWNS_TRIED, _TOWNS_SUGGESTED, _NEARBY_KM = 12, 2, 100
 # What drops each kind of condition, from the one a person gives up most easily.
 _DROPS: dict[str, Change] = {
     "open house": {"open_house": None},
@@ -67,7 +70,7 @@ def _loosenings(match: Match, subject: str, others: bits.Bits) -> Iterator[Chang
     elif subject == "position" and (now := match.where.radius_km):
         yield from ({"radius_km": radius} for radius in (2, 5, 10, 25, 50, 100) if radius > now)
     elif subject == "place":
-        yield from _wider_places(match)
+        yield from _other_places(match, others)
     elif subject == "transaction" and not filters.transaction:
         yield from ({"transaction": kind} for kind in ("sale", "rent") if not filters.price_max)
     if subject in _DROPS:
@@ -90,12 +93,18 @@ def _nearest_bounds(match: Match, name: RangeName, others: bits.Bits) -> Iterato
             yield {field: values[0] if values[0] % 1 else int(values[0])}
 
 
-def _wider_places(match: Match) -> Iterator[Change]:
-    gazetteer, names = match.inventory.gazetteer, match.filters.places
-    if len(names) == 1 and not gazetteer.find(names[0]):
-        yield from ({"places": (gazetteer.label(place),)} for place in gazetteer.similar(names[0])[:3])
-    elif len(names) == 1 and not match.where.centre:
-        yield from ({"places": (), "near": names[0], "radius_km": radius} for radius in (5, 15, 50))
+def _other_places(match: Match, others: bits.Bits) -> Iterator[Change]:
+    """For an unknown name, what it may have meant. For a place, the nearest towns that have a match."""
+    gazetteer, index = match.inventory.gazetteer, match.inventory.index
+    name, *more = match.filters.places
+    if not (choice := gazetteer.find(name)):
+        yield from ({"places": (gazetteer.label(place), *more)} for place in gazetteer.similar(name))
+    elif (point := choice.place.point) and choice.place.kind not in AREAS:
+        towns = index.towns_around(point, _TOWNS_TRIED)
+        near = (town for town in towns if town.point and distance_km(point, town.point) < _NEARBY_KM)
+        matching = (town for town in near if np.count_nonzero(others & index.sets[f"place:{town.key}"]))
+        if found := tuple(map(gazetteer.label, islice(matching, _TOWNS_SUGGESTED))):
+            yield {"places": found}
 
 
 def _giving_up(match: Match) -> Iterator[Change]:

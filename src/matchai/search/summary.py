@@ -84,9 +84,9 @@ def _busiest(index: Snapshot, places: NDArray[np.int64], rows: Bits) -> list[tup
 def _busiest_of_many(index: Snapshot, rows: Bits) -> list[tuple[str, int]] | None:
     """Counts in the largest cities only, until the rest are too small to matter. None if they never are."""
     top: list[tuple[str, int]] = []
-    for key, size in index.largest_cities:
+    for city, size in index.largest_cities:
         if len(top) == _MOST_PLACES and size <= top[-1][1]:
             return top
-        if count := bits.count(rows & index.sets[f"place:{key}"]):
-            top = sorted([*top, (key, count)], key=itemgetter(1), reverse=True)[:_MOST_PLACES]
+        if count := bits.count(rows & index.sets[f"place:{city.key}"]):
+            top = sorted([*top, (city.key, count)], key=itemgetter(1), reverse=True)[:_MOST_PLACES]
     return None

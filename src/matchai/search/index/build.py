@@ -24,7 +24,7 @@ from matchai.search.index.columns import ColumnWriter
 from matchai.search.index.files import BlobWriter, KeyWriter
 from matchai.search.index.postings import PostingWriter
 from matchai.search.index.sets import save_sets
-from matchai.search.index.snapshot import MANIFEST, ORIGIN, RESULT_PARTS, Manifest
+from matchai.search.index.snapshot import MANIFEST, ORIGIN, Manifest
 from matchai.search.places import Gazetteer, Location, Place
 
 Progress = Callable[[int], None]
@@ -84,10 +84,7 @@ class _Builder:
         self._columns = ColumnWriter()
         self._slugs = BlobWriter(folder / "slugs")
         self._listings = BlobWriter(folder / "listings")
-        self._results = {
-            language: [BlobWriter(folder / f"{part}-{language}") for part in RESULT_PARTS]
-            for language in LANGUAGES
-        }
+        self._results = {language: BlobWriter(folder / f"results-{language}") for language in LANGUAGES}
 
     def add(self, number: int, listing: Listing, copies: int | None) -> None:
         # The freshest copy comes first, and answers to the ids of all.
@@ -107,16 +104,16 @@ class _Builder:
         self._postings.add(row, f"{text} {listing.address or ''}")
         self._slugs.append((listing.slug or "").encode())
         self._listings.append(_to_msgpack(listing))
-        for language, (rows, cards, lines) in self._results.items():
+        for language, results in self._results.items():
             result = views.row_of(listing, brokers[0] if brokers else None, language, _ORIGIN)
             card = views.card_of(listing, language, _ORIGIN)
-            rows.append(_encoded(result))
-            cards.append(_encoded(card))
-            lines.append(views.line_of(listing, result, card, language).encode())
+            results.append(_encoded(result))
+            results.append(_encoded(card))
+            results.append(views.line_of(listing, result, card, language).encode())
 
     def finish(self, revision: int) -> None:
         folder, width = self._folder, width_for(self._size)
-        for blobs in (self._slugs, self._listings, *chain(*self._results.values())):
+        for blobs in (self._slugs, self._listings, *self._results.values()):
             blobs.close()
         places = [(self._places[key], len(rows)) for key, rows in self._rows_by_place.items()]
         place_sets = ((f"place:{key}", rows) for key, rows in self._rows_by_place.items())

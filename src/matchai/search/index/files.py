@@ -36,17 +36,21 @@ class BlobWriter:
 
 
 class Blobs:
-    def __init__(self, path: Path) -> None:
-        with path.open("rb") as file:
-            self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        self._ends = open_array(path).data
+    """Byte strings by position. With several `parts`, each position has that many in a row."""
 
-    def pick(self, positions: list[int]) -> list[bytes]:
-        data, ends = self._data, self._ends
-        return [data[ends[at] : ends[at + 1]] for at in positions]
+    def __init__(self, path: Path, parts: int = 1) -> None:
+        with path.open("rb") as file:
+            self.data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._ends = open_array(path)
+        self._parts = parts
+
+    def bounds(self, positions: list[int]) -> list[list[int]]:
+        """For each position, where its first part starts in `data`, then where each part ends."""
+        ends, parts = self._ends.data, self._parts
+        return [ends[at * parts : (at + 1) * parts + 1].tolist() for at in positions]
 
     def view(self, position: int) -> memoryview:
-        return memoryview(self._data)[self._ends[position] : self._ends[position + 1]]
+        return memoryview(self.data)[self._ends[position] : self._ends[position + 1]]
 
 
 class KeyWriter:

@@ -71,7 +71,7 @@ class Points:
         """A page of the rows, the nearest first."""
         candidates = bits.to_rows(rows)
         # Rounded, so that rows at one point tie on every machine.
-        closeness = (self._vectors.take(candidates, axis=0) @ _vector(centre)).round(13)
+        closeness = (self._vectors.take(candidates, axis=0) @ vector(centre)).round(13)
         return lowest(candidates, -closeness, start, stop)
 
     def _in_circle(self, centre: Point, kilometres: float, first: int, last: int) -> Rows:
@@ -80,7 +80,7 @@ class Points:
         angle = kilometres / EARTH_RADIUS_KM
         start = bisect_left(self._latitudes, centre[0] - degrees(angle), first, last)
         stop = bisect_right(self._latitudes, centre[0] + degrees(angle), start, last)
-        inside = _vector(centre) @ self._ordered[:, start:stop] >= cos(angle) - 1e-15
+        inside = vector(centre) @ self._ordered[:, start:stop] >= cos(angle) - 1e-15
         return self._order[start:stop].compress(inside)
 
     def _set_of(self, groups: list[Rows]) -> Bits:
@@ -89,6 +89,6 @@ class Points:
         )
 
 
-def _vector(point: Point) -> Column:
+def vector(point: Point) -> Column:
     north, east = radians(point[0]), radians(point[1])
     return np.array([cos(north) * cos(east), cos(north) * sin(east), sin(north)])

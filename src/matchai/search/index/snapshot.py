@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import get_args
 
 import msgspec
+import numpy as np
 from msgspec import Raw, Struct
 
 from matchai.listings.model import LANGUAGES, Language, Listing
 from matchai.search.index.bits import width_for
 from matchai.search.index.files import Blobs, Keys, open_array
-from matchai.search.index.points import Points
+from matchai.search.index.points import Points, vector
 from matchai.search.index.postings import weighted_sets
 from matchai.search.index.ranges import Range
 from matchai.search.index.sets import Sets
 from matchai.search.places import Place
+from matchai.search.places.place import Point
 from matchai.search.query import RangeName
 
 RANGES: tuple[RangeName, ...] = get_args(RangeName)
@@ -25,7 +27,6 @@ MANIFEST = "manifest.msgpack"
 # Results are encoded in advance, before the origin of their links is known. Published text has no control
 # characters, so this one can stand for it.
 ORIGIN = b"\0"
-RESULT_PARTS = ("rows", "cards", "lines")
 _LARGEST_CITIES = 64
 
 _decode_listing = msgspec.msgpack.Decoder(Listing).decode
@@ -72,26 +73,37 @@ class Snapshot:
         self.markets = open_array(folder / "markets")
         self._slugs = Blobs(folder / "slugs")
         self._listings = Blobs(folder / "listings")
-        self._results = {
-            language: [Blobs(folder / f"{part}-{language}") for part in RESULT_PARTS]
-            for language in LANGUAGES
-        }
-        cities = [(place.key, size) for place, size in self.manifest.places if place.kind == "city"]
-        self.largest_cities = nlargest(_LARGEST_CITIES, cities, key=itemgetter(1))
+        self._results = {language: Blobs(folder / f"results-{language}", parts=3) for language in LANGUAGES}
+        towns = [(place, size) for place, size in self.manifest.places if place.kind == "city"]
+        self.largest_cities = nlargest(_LARGEST_CITIES, towns, key=itemgetter(1))
+        self._towns = [place for place, _ in towns if place.point]
+        self._town_vectors = np.reshape(
+            [vector(place.point) for place in self._towns if place.point], (-1, 3)
+        )
         self.weighted_sets = lru_cache(4096)(partial(weighted_sets, self.sets, row_count=self.size))
+
+    def towns_around(self, point: Point, most: int) -> list[Place]:
+        """The towns that have listings, the nearest first."""
+        nearest = (-(self._town_vectors @ vector(point))).argsort(kind="stable")[:most]
+        return [self._towns[at] for at in nearest.tolist()]
 
     def listing(self, row: int) -> Listing:
         return _decode_listing(self._listings.view(row))
 
     def slugs(self, rows: list[int]) -> list[str]:
-        return [slug.decode() for slug in self._slugs.pick(rows)]
+        return [self._slugs.data[start:end].decode() for start, end in self._slugs.bounds(rows)]
 
     def results(self, rows: list[int], language: Language, origin: str) -> Results:
-        (data, cards, lines), start = self._results[language], origin.encode()
+        blobs, link = self._results[language], origin.encode()
+        data, listings, cards, lines = blobs.data, [], [], []
+        for start, card, line, end in blobs.bounds(rows):
+            listings.append(data[start:card])
+            cards.append(data[card:line])
+            lines.append(data[line:end])
         return Results(
-            Raw(b"[%b]" % b",".join(data.pick(rows)).replace(ORIGIN, start)),
-            Raw(b"[%b]" % b",".join(cards.pick(rows)).replace(ORIGIN, start)),
-            b"\n".join(lines.pick(rows)).replace(ORIGIN, start).decode(),
+            Raw(b"[%b]" % b",".join(listings).replace(ORIGIN, link)),
+            Raw(b"[%b]" % b",".join(cards).replace(ORIGIN, link)),
+            b"\n".join(lines).replace(ORIGIN, link).decode(),
         )
 
 
