@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from matchai.listings.model import Professional
 from matchai.listings.store import Version, View
+from matchai.search.index.folder import snapshot_path
 from matchai.search.index.snapshot import Snapshot
 from matchai.search.inventory import Inventory
 
@@ -49,9 +50,9 @@ def hand_over(index: Snapshot, store: View, folder: Path) -> None:
         draft.replace(path)
 
 
-def take_over(indexes: Path, folder: Path) -> Inventory | None:
+def take_over(data: Path, folder: Path) -> Inventory | None:
     notes = [msgspec.json.decode(path.read_bytes(), type=_Note) for path in folder.glob("*.note")]
     if not notes:
         return None
-    latest = max(notes, key=lambda note: (note.version.revision, (indexes / note.index).exists()))
-    return Inventory.open(Snapshot(indexes / latest.index), _NotedView(latest))
+    latest = max(notes, key=lambda note: (note.version.revision, snapshot_path(data, note.index).exists()))
+    return Inventory.open(Snapshot(snapshot_path(data, latest.index)), _NotedView(latest))

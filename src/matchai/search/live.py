@@ -39,7 +39,6 @@ class Live:
     def __init__(self, settings: Settings, engine: Engine, scratch: Path | None = None) -> None:
         """`scratch` is a folder that one server's workers share."""
         self._settings, self._engine, self._scratch = settings, engine, scratch
-        self._indexes = snapshot_path(settings.folder, "").parent
         self._builder: BaseProcess | None = None
         self._build_started = 0.0
         self._read_at: float | None = None
@@ -49,7 +48,7 @@ class Live:
                 self._show(Inventory.open(index, store), store)
             self._read_at = time.monotonic()
         except UnavailableError:
-            if not (inherited := scratch and take_over(self._indexes, scratch)):
+            if not (inherited := scratch and take_over(settings.folder, scratch)):
                 raise
             self.current = inherited
 
@@ -100,14 +99,14 @@ class Live:
 
     def _newer_index(self, wanted: Path, version: Version) -> Snapshot | None:
         """The one wanted, or else the last one built: imports may come faster than builds end."""
-        shown = self.current.index
+        shown, data = self.current.index, self._settings.folder
         if shown.name == wanted.name:
             return None
         # The next build may remove either one at any moment.
         with suppress(FileNotFoundError):
             if wanted.exists():
                 return Snapshot(wanted)
-            built = self._indexes / (self._settings.folder / _LAST_BUILT).read_text()
+            built = snapshot_path(data, (data / _LAST_BUILT).read_text())
             if built.name != shown.name and (
                 shown.manifest.revision < read_manifest(built).revision <= version.revision
             ):
