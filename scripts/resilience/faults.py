@@ -90,8 +90,8 @@ def faults() -> Iterator[Result]:
                 wrong = sum(count for (_, outcome), count in since.items() if outcome == "wrong")
                 measured = (
                     f"{since['search', 'answered']:,} searches right, the slowest in"
-                    f" {traffic.slowest_search:.1f} s; {since['gateway', 'told to retry']} gateway calls told"
-                    f" to retry; {wrong} wrong or failed; all well {recovery:.1f} s after"
+                    f" {traffic.slowest_search:.1f} s; {since['gateway', 'refused']} gateway calls"
+                    f" refused clearly; {wrong} wrong or failed; all well {recovery:.1f} s after"
                 )
                 yield Result(name, measured, not wrong and is_closed == closes_gateway)
         lost, unaudited, errors = traffic.lost_batches(), traffic.unaudited_calls(), site.logged_errors()

@@ -1,6 +1,7 @@
 """Searches, gateway calls and imports whose right answers are known in advance."""
 
 import json
+import re
 import subprocess
 import time
 from collections import Counter
@@ -133,8 +134,9 @@ class Traffic:
             return _refusal(reply)
         result = reply.json()["result"]
         if result.get("isError"):
-            assert "try again" in result["content"][0]["text"].lower(), result
-            return "told to retry"
+            # A call that timed out may have run, so its caller is not told to repeat it.
+            assert re.search("Try again|did not answer within", result["content"][0]["text"]), result
+            return "refused"
         assert result["structuredContent"] == {"result": text}, result
         return "answered"
 
@@ -148,7 +150,7 @@ class Traffic:
         complaint = process.communicate(timeout=120)[1]
         if process.returncode:
             assert complaint.startswith("Error: The database is unavailable."), complaint[-250:]
-            return "told to retry"
+            return "refused"
         self.acknowledged.append(batch)
         return "answered"
 
@@ -157,4 +159,4 @@ def _refusal(reply: httpx.Response) -> str:
     assert reply.status_code == 503, reply.text
     assert reply.headers["retry-after"]
     assert "Try again" in reply.json()["error"]["message"], reply.text
-    return "told to retry"
+    return "refused"

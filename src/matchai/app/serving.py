@@ -23,6 +23,14 @@ _STOP_SECONDS = 10
 _SLOW_READER_MILLISECONDS = 30_000
 
 
+class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        # While we hold a worker's end of its pipe, one that dies during a check is awaited as if it hung.
+        for worker in self.processes:
+            worker.child_conn.close()
+        super().keep_subprocess_alive()
+
+
 @contextmanager
 def listening(settings: Settings) -> Iterator[socket.socket]:
     """Takes the port first, so that a clash is known before a long import."""
@@ -68,6 +76,6 @@ def serve(settings: Settings, listener: socket.socket, command: list[str]) -> No
             timeout_worker_healthcheck=30,
         )
         if settings.workers > 1:
-            Multiprocess(config, [listener]).run()
+            _Supervisor(config, [listener]).run()
         else:
             uvicorn.Server(config).run([listener])
