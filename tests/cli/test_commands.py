@@ -103,8 +103,14 @@ def test_one_command_serves_a_real_export(site):
     path = shared("data/listings/duproprio-quebec-sales.csv")
     with path.open(encoding="utf-8") as file:
         laval = {tuple(row.values()): row for row in csv.DictReader(file) if row["Région"] == "Laval"}
-    prices = [int(row["Prix"][:-1]) for row in laval.values() if int(row["Chambres"]) >= 3 and row["Prix"][0].isdigit()]
+    prices = [
+        int(row["Prix"][:-1])
+        for row in laval.values()
+        if int(row["Chambres"]) >= 3 and row["Prix"][0].isdigit()
+    ]
     with site.serve(path) as server:
         found = server.search("3 chambres à Laval moins de 600 000 $", limit=50)
     assert found["total"] == 41
-    assert sorted(one["price"] for one in found["listings"]) == sorted(price for price in prices if price <= 600_000)
+    assert sorted(one["price"] for one in found["listings"]) == sorted(
+        price for price in prices if price <= 600_000
+    )

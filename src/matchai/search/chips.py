@@ -68,16 +68,20 @@ def chips_of(filters: Filters, language: Language) -> list[Chip]:
 def _bound_chips(filters: Filters, language: Language) -> list[Chip]:
     french = language == "fr"
     chips = []
-    if text := _span(filters.price_min, filters.price_max, wording.money, language):
+    if filters.price_min is not None or filters.price_max is not None:
+        text = _span(filters.price_min, filters.price_max, wording.money, language)
         chips.append(Chip(text, ("priceMin", "priceMax")))
-    if text := _span(filters.bedrooms_min, filters.bedrooms_max, _plain, language):
-        label = "studio" if filters.bedrooms_max == 0 else f"{text} {'ch.' if french else 'bed'}"
-        chips.append(Chip(label, ("bedroomsMin", "bedroomsMax")))
-    if text := _span(filters.bathrooms_min, None, wording.number, language):
+    if filters.bedrooms_min is not None or filters.bedrooms_max is not None:
+        text = f"{_span(filters.bedrooms_min, filters.bedrooms_max, _plain, language)} {'ch.' if french else 'bed'}"
+        chips.append(Chip("studio" if filters.bedrooms_max == 0 else text, ("bedroomsMin", "bedroomsMax")))
+    if filters.bathrooms_min is not None:
+        text = _span(filters.bathrooms_min, None, wording.number, language)
         chips.append(Chip(f"{text} {'sdb' if french else 'bath'}", ("bathroomsMin",)))
-    if text := _span(filters.area_min_sqft, filters.area_max_sqft, wording.area, language):
+    if filters.area_min_sqft is not None or filters.area_max_sqft is not None:
+        text = _span(filters.area_min_sqft, filters.area_max_sqft, wording.area, language)
         chips.append(Chip(text, ("areaMinSqft", "areaMaxSqft")))
-    if text := _span(filters.year_built_min, filters.year_built_max, _plain, language):
+    if filters.year_built_min or filters.year_built_max:
+        text = _span(filters.year_built_min, filters.year_built_max, _plain, language)
         chips.append(Chip(f"{'année' if french else 'built'} {text}", ("yearBuiltMin", "yearBuiltMax")))
     return chips
 

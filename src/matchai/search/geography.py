@@ -5,12 +5,12 @@ from matchai.listings.wording import Pair, number
 from matchai.search.conditions import Condition
 from matchai.search.index.bits import Bits
 from matchai.search.inventory import Inventory
+from matchai.search.place_names import MOST_NOTES
 from matchai.search.places import Choice, Place, Role
 from matchai.search.places.place import Point
 from matchai.search.query import Filters
 
 _DEFAULT_RADIUS_KM = 5
-_MOST_NAME_NOTES = 5
 
 
 class Geography:
@@ -24,7 +24,11 @@ class Geography:
         self.conditions: list[Condition] = []
         self.notes: list[Pair] = []
         self._ambiguous: list[tuple[Role, str, Choice]] = []
-        found = self._resolve(filters) if filters.places or filters.near or filters.exclude_places else {}
+        found = (
+            self._resolve(inventory, filters)
+            if filters.places or filters.near or filters.exclude_places
+            else {}
+        )
         if filters.places:
             inside = self._in(found["in"])
             self.conditions.append(Condition("place", inside, self._index.sets.if_any("unplaced")))
@@ -43,44 +47,16 @@ class Geography:
             return []
         given = {"in": arguments.places, "near": arguments.near, "not": arguments.exclude_places}
         named = [(name, choice) for role, name, choice in self._ambiguous if given[role]]
-        return [self._gazetteer.namesakes_note(*one) for one in named[:_MOST_NAME_NOTES]]
+        return [self._gazetteer.namesakes_note(*one) for one in named[:MOST_NOTES]]
 
-    def _resolve(self, filters: Filters) -> dict[Role, list[Place]]:
-        """Gives the filters their official names. An unknown name stays, and matches nothing."""
-        given: dict[Role, tuple[str, ...]] = {
-            "in": filters.places,
-            "near": (filters.near,) if filters.near else (),
-            "not": filters.exclude_places,
-        }
-        names, named = [], []
-        unknown: dict[tuple[Role, str], None] = {}
-        for role, texts in given.items():
-            for name in texts:
-                if bearers := self._gazetteer.bearers(name):
-                    names.append(name)
-                    named.append((role, bearers))
-                else:
-                    unknown[role, name] = None
-        places: dict[Role, list[Place]] = {"in": [], "near": [], "not": []}
-        labels: dict[Role, tuple[str, ...]] = {"in": (), "near": (), "not": ()}
-        for one in self._gazetteer.resolve(tuple(named)):
-            places[one.role].append(one.choice.place)
-            labels[one.role] += (one.label,)
-            if one.choice.alternatives:
-                self._ambiguous.append((one.role, names[one.index], one.choice))
-        for role, name in unknown:
-            labels[role] += (name,)
-            if len(self.notes) < _MOST_NAME_NOTES:
-                self.notes.append(self._unknown(name))
-        filters.places, filters.exclude_places = labels["in"], labels["not"]
-        filters.near = labels["near"][0] if filters.near else None
-        return places
-
-    def _unknown(self, name: str) -> Pair:
-        french, english = f"Lieu inconnu : « {name} ».", f'Unknown place: "{name}".'
-        if similar := ", ".join(map(self._gazetteer.label, self._gazetteer.similar(name)[:3])):
-            return f"{french} Vouliez-vous dire {similar}?", f"{english} Did you mean {similar}?"
-        return french, english
+    def _resolve(self, inventory: Inventory, filters: Filters) -> dict[Role, list[Place]]:
+        near = (filters.near,) if filters.near else ()
+        named = inventory.name_places(filters.places, near, filters.exclude_places)
+        filters.places, filters.exclude_places = named.labels["in"], named.labels["not"]
+        filters.near = named.labels["near"][0] if near else None
+        self.notes += named.unknown_notes
+        self._ambiguous = named.ambiguous
+        return named.places
 
     def _in(self, places: list[Place]) -> Bits:
         rows = self._index.sets.union("place", [place.key for place in places])

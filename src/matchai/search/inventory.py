@@ -1,6 +1,8 @@
 """What is public at one moment: an index, less the listings withdrawn since, and the brokers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from typing import Self
 
 import numpy as np
@@ -15,7 +17,11 @@ from matchai.search.index import bits
 from matchai.search.index.bits import Bits
 from matchai.search.index.snapshot import Snapshot
 from matchai.search.parser import Parser
+from matchai.search.place_names import NamedPlaces, name_places
 from matchai.search.places import Gazetteer
+from matchai.search.query import Names
+
+_FEW_NAMES = 4
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,18 @@ class Inventory:
         origins.update(filter(None, (origin_of(one.photo) for one in directory.profiles if one.photo)))
         return cls(version, index, gazetteer, parser, directory, visible, tuple(sorted(origins)), len(places))
 
-    @property
+    def name_places(self, inside: Names, near: Names, outside: Names) -> NamedPlaces:
+        # People name the same few places again and again. A long list is not worth its room.
+        is_short = len(inside) + len(outside) <= _FEW_NAMES
+        return (self._remembered_names if is_short else partial(name_places, self.gazetteer))(
+            inside, near, outside
+        )
+
+    @cached_property
+    def _remembered_names(self) -> Callable[..., NamedPlaces]:
+        return lru_cache(2048)(partial(name_places, self.gazetteer))
+
+    @cached_property
     def size(self) -> int:
         return bits.count(self.visible)
 

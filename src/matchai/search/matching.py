@@ -45,13 +45,15 @@ class Match:
             self.conditions.append(id_condition(inventory, filters.listing_ids))
         if filters.professional:
             self.conditions.append(self._broker_condition(filters.professional))
-        self.rows = self.without(None)
+        self.rows = inventory.visible
+        for condition in self.conditions:
+            self.rows = self.rows & condition.passing
         if transaction := transaction or self._implied_by_sort():
             self.conditions.append(self._transaction_condition(transaction))
             self.rows = self.rows & self.conditions[-1].passing
         self.total = bits.count(self.rows)
 
-    def without(self, subject: str | None) -> Bits:
+    def without(self, subject: str) -> Bits:
         """The rows that pass every other condition."""
         rows = self.inventory.visible
         for condition in self.conditions:

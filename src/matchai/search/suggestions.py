@@ -14,7 +14,7 @@ from matchai.listings.wording import listing_count, say
 from matchai.search.chips import chips_of
 from matchai.search.index import bits
 from matchai.search.matching import Match
-from matchai.search.places.place import AREAS, distance_km
+from matchai.search.places.place import AREAS
 from matchai.search.query import BOUNDS, Filters, RangeName
 
 Change = dict[str, Any]
@@ -100,8 +100,7 @@ def _other_places(match: Match, others: bits.Bits) -> Iterator[Change]:
     if not (choice := gazetteer.find(name)):
         yield from ({"places": (gazetteer.label(place), *more)} for place in gazetteer.similar(name))
     elif (point := choice.place.point) and choice.place.kind not in AREAS:
-        towns = index.towns_around(point, _TOWNS_TRIED)
-        near = (town for town in towns if town.point and distance_km(point, town.point) < _NEARBY_KM)
+        near = islice(index.towns_around(point, _NEARBY_KM), _TOWNS_TRIED)
         matching = (town for town in near if np.count_nonzero(others & index.sets[f"place:{town.key}"]))
         if found := tuple(map(gazetteer.label, islice(matching, _TOWNS_SUGGESTED))):
             yield {"places": found}

@@ -50,16 +50,9 @@ def page(bits: Bits, start: int, stop: int) -> list[int]:
         totals = np.bitwise_count(bits.take(used)).cumsum(dtype=np.intp)
         first = int(totals.searchsorted(start, "right"))
         used, skipped = used[first:], int(totals[first - 1]) if first else 0
-    rows: list[int] = []
-    wanted = stop - skipped
-    for at in used[:wanted].tolist():
-        word, base = bits.item(at), at * 64 - 1
-        while word:
-            rows.append(base + (word & -word).bit_length())
-            if len(rows) == wanted:
-                return rows[start - skipped :]
-            word &= word - 1
-    return rows[start - skipped :]
+    used = used[: stop - skipped]
+    ones, words = _places_of_ones(bits.take(used))[start - skipped : stop - skipped].tolist(), used.tolist()
+    return [words[one >> 6] << 6 | one & 63 for one in ones]
 
 
 def _places_of_ones(bits: Bits) -> Rows:

@@ -1,7 +1,9 @@
 """Opens one built index. `build.py` writes what this reads."""
 
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from heapq import nlargest
+from math import cos
 from operator import itemgetter
 from pathlib import Path
 from typing import get_args
@@ -13,7 +15,7 @@ from msgspec import Raw, Struct
 from matchai.listings.model import LANGUAGES, Language, Listing
 from matchai.search.index.bits import width_for
 from matchai.search.index.files import Blobs, Keys, open_array
-from matchai.search.index.points import Points, vector
+from matchai.search.index.points import EARTH_RADIUS_KM, Points, vector
 from matchai.search.index.postings import weighted_sets
 from matchai.search.index.ranges import Range
 from matchai.search.index.sets import Sets
@@ -82,10 +84,11 @@ class Snapshot:
         )
         self.weighted_sets = lru_cache(4096)(partial(weighted_sets, self.sets, row_count=self.size))
 
-    def towns_around(self, point: Point, most: int) -> list[Place]:
+    def towns_around(self, point: Point, kilometres: float) -> Iterator[Place]:
         """The towns that have listings, the nearest first."""
-        nearest = (-(self._town_vectors @ vector(point))).argsort(kind="stable")[:most]
-        return [self._towns[at] for at in nearest.tolist()]
+        closeness = self._town_vectors @ vector(point)
+        near = np.flatnonzero(closeness >= cos(kilometres / EARTH_RADIUS_KM))
+        return map(self._towns.__getitem__, near[(-closeness[near]).argsort(kind="stable")].tolist())
 
     def listing(self, row: int) -> Listing:
         return _decode_listing(self._listings.view(row))
