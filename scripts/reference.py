@@ -14,10 +14,10 @@ INTRODUCTION = """# Settings and commands
 
 <!-- Written by `make docs`. -->
 
-An option wins over a variable, which wins over `matchai.toml` in the current folder (or the file that `--config` or
-`MATCHAI_CONFIG` names). A setting's variable is its path in capitals: `MATCHAI_RATE_LIMIT`,
-`MATCHAI_GATEWAY_SESSION_TTL`. Lists in variables take commas. Servers and feeds are set in the file alone, and
-name their secrets by variable. An unknown setting stops the start.
+An option wins over a variable, which wins over `matchai.toml` in the current folder (or the file that
+`--config` or `MATCHAI_CONFIG` names). A setting's variable is its path in capitals: `MATCHAI_RATE_LIMIT`,
+`MATCHAI_GATEWAY_SESSION_TTL`. Lists in variables take commas. Servers and feeds are set in the file alone,
+and name their secrets by variable. An unknown setting stops the start.
 """
 
 

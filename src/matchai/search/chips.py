@@ -72,8 +72,9 @@ def _bound_chips(filters: Filters, language: Language) -> list[Chip]:
         text = _span(filters.price_min, filters.price_max, wording.money, language)
         chips.append(Chip(text, ("priceMin", "priceMax")))
     if filters.bedrooms_min is not None or filters.bedrooms_max is not None:
-        text = f"{_span(filters.bedrooms_min, filters.bedrooms_max, _plain, language)} {'ch.' if french else 'bed'}"
-        chips.append(Chip("studio" if filters.bedrooms_max == 0 else text, ("bedroomsMin", "bedroomsMax")))
+        text = _span(filters.bedrooms_min, filters.bedrooms_max, _plain, language)
+        label = "studio" if filters.bedrooms_max == 0 else f"{text} {'ch.' if french else 'bed'}"
+        chips.append(Chip(label, ("bedroomsMin", "bedroomsMax")))
     if filters.bathrooms_min is not None:
         text = _span(filters.bathrooms_min, None, wording.number, language)
         chips.append(Chip(f"{text} {'sdb' if french else 'bath'}", ("bathroomsMin",)))
