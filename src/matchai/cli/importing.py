@@ -1,5 +1,6 @@
 """`matchai import` and `matchai export`."""
 
+import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -96,6 +97,9 @@ def import_files(
     if settings.demo:
         raise UsageError("The demo holds only fictional listings. To use your own files, leave out --demo.")
     with ExitStack() as stack:
+        # An import makes millions of short-lived objects and hardly a cycle.
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(50_000)
         scratch = Path(stack.enter_context(TemporaryDirectory()))
         piped = scratch / "stdin"
         if Path("-") in paths:

@@ -19,6 +19,8 @@ _MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x6D61_7463
 # A writer waits this long for its turn: another one may be importing a million rows.
 _WAIT_SECONDS = 900
+# A record is a kilobyte or two, which would leave much of a default page empty.
+_SQLITE_TUNING = "PRAGMA page_size = 16384; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 64000000"
 # The probes notice a machine that vanished while we waited for its answer.
 _POSTGRESQL_OPTIONS = {
     "connect_timeout": 3,
@@ -87,7 +89,7 @@ def _sqlite(path: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
-        connection.executescript("PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 64000000")
+        connection.executescript(_SQLITE_TUNING)
 
     # The driver would not open a transaction for reads or for schema changes.
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -32,10 +33,10 @@ def public_listing(listing: Listing) -> Listing | None:
         description=_each(listing.description, _clean),
         mls_number=number if not number or number.isalnum() else _clean(number),
         address=listing.address and _clean(listing.address),
-        city=listing.city and _clean(listing.city),
-        neighbourhood=listing.neighbourhood and _clean(listing.neighbourhood),
-        region=listing.region and _clean(listing.region),
-        province=listing.province and _clean(listing.province),
+        city=listing.city and _clean_name(listing.city),
+        neighbourhood=listing.neighbourhood and _clean_name(listing.neighbourhood),
+        region=listing.region and _clean_name(listing.region),
+        province=listing.province and _clean_name(listing.province),
         postal_code=listing.postal_code and _clean(listing.postal_code),
         latitude=listing.latitude if has_point else None,
         longitude=listing.longitude if has_point else None,
@@ -111,6 +112,10 @@ def _each(text: Text | None, change: Callable[[str], str]) -> Text | None:
 
 def _clean(text: str) -> str:
     return without_contacts(text if text.isprintable() else _CONTROL.sub("", text))
+
+
+# The same few place names come back in every listing.
+_clean_name = lru_cache(8192)(_clean)
 
 
 def _plain(text: str | None) -> str | None:

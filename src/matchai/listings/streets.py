@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Set
+from functools import lru_cache
 from typing import NamedTuple
 
 from matchai.listings.text import fold, words
@@ -23,6 +24,7 @@ _ORDINARY = words(
 _UNIT = re.compile(
     r"(?:\b(?:app?t?|appartement|apartment|unit[eé]?|suite|bureau|local)\b\.?|#)\s*\w*\d\w*", re.I
 )
+_LEADING_NUMBER = re.compile(r"([0-9]+),? +")
 _CIVIC = re.compile(r"\d+[a-dz]?|[a-d]")
 _ORDINAL = re.compile(r"(\d+)(?:i?eme|e|ere?|re|st|nd|rd|th)")
 _WORD = re.compile(r"\d+|[^\W_]+")
@@ -46,6 +48,15 @@ class Street(NamedTuple):
 
 
 def read_street(address: str) -> Street:
+    # Streets come back far more often than whole addresses.
+    if start := _LEADING_NUMBER.match(address):
+        numbers, names = _read_street(f"0 {address[start.end() :]}")
+        return Street([start[1], *numbers[1:]], names)
+    return _read_street(address)
+
+
+@lru_cache(16_384)
+def _read_street(address: str) -> Street:
     parts: list[str] = []
     for piece in _POSTAL_CODE.sub("", _UNIT.sub("", address)).split(","):
         # What follows the street is its city.

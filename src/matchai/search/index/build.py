@@ -12,7 +12,8 @@ from pathlib import Path
 import msgspec
 
 from matchai.listings import views
-from matchai.listings.copies import shared_by_copies
+from matchai.listings.copies import Shared, shared_by_copies
+from matchai.listings.editing import chunks
 from matchai.listings.model import FEATURES, LANGUAGES, Listing, Professional, versions
 from matchai.listings.naming import handle_of, mls_handle
 from matchai.listings.publication import origin_of, public_listing, public_professional
@@ -33,19 +34,17 @@ _ORIGIN = ORIGIN.decode()
 _ORIGIN_IN_JSON = msgspec.json.encode(_ORIGIN)[:-1]
 _to_json = msgspec.json.Encoder().encode
 _to_msgpack = msgspec.msgpack.Encoder().encode
+# Each step runs over this many listings before the next, which keeps its code and tables in the CPU's cache.
+_CHUNK = 500
 _new_rows = partial(array, "I")
 
 
 def build_snapshot(store: View, folder: Path, progress: Progress | None = None) -> None:
-    builder = _Builder(folder, store.professionals())
-    copies = shared_by_copies(store.same_numbers())
-    for done, (number, stored) in enumerate(store.published_by_recency(), 1):
-        shared = copies.get(number)
-        stored.hide_address |= bool(shared and shared.hide_address)
-        if not (shared and shared.is_off_market) and (listing := public_listing(stored)):
-            builder.add(number, listing, shared and shared.group)
-        if progress and done % 2000 == 0:
-            progress(done)
+    builder = _Builder(folder, store.professionals(), shared_by_copies(store.same_numbers()))
+    for done, chunk in enumerate(chunks(store.published_by_recency(), _CHUNK), 1):
+        builder.add(chunk)
+        if progress:
+            progress(done * _CHUNK)
     builder.finish(store.version().revision)
 
 
@@ -67,8 +66,8 @@ def _checksum(paths: Iterable[Path]) -> int:
 
 
 class _Builder:
-    def __init__(self, folder: Path, professionals: list[Professional]) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, professionals: list[Professional], copies: dict[int, Shared]) -> None:
+        self._folder, self._copies = folder, copies
         self._gazetteer = Gazetteer.shipped()
         # A listing names a broker by the id of its own source, or else by a public id.
         self._brokers: dict[tuple[str | None, str | None], Professional] = {}
@@ -86,30 +85,25 @@ class _Builder:
         self._listings = BlobWriter(folder / "listings")
         self._results = {language: BlobWriter(folder / f"results-{language}") for language in LANGUAGES}
 
-    def add(self, number: int, listing: Listing, copies: int | None) -> None:
-        # The freshest copy comes first, and answers to the ids of all.
-        row = self._size if copies is None else self._row_of_copies.setdefault(copies, self._size)
-        self._keys.add(f"id:{handle_of(listing.public_id or '')}", row)
-        if row < self._size:
-            return
-        self._size += 1
-        location = self._gazetteer.locate(listing)
-        brokers = self._brokers_of(listing)
-        text = "\n".join(versions(listing.title) + versions(listing.description))
-        _complete(listing, location, brokers, text)
+    def add(self, stored: list[tuple[int, Listing]]) -> None:
+        first_row = self._size
+        numbered = [(number, shown) for number, one in stored if (shown := self._admit(number, one))]
+        listings = [listing for _, listing in numbered]
+        locations = [self._gazetteer.locate(listing) for listing in listings]
+        brokers = [self._brokers_of(listing) for listing in listings]
+        texts = ["\n".join(versions(one.title) + versions(one.description)) for one in listings]
+        for listing, location, named, text in zip(listings, locations, brokers, texts, strict=True):
+            _complete(listing, location, named, text)
 
-        self._add_to_sets(row, listing, location)
-        self._add_keys(row, listing)
-        self._columns.add(number, listing, location)
-        self._postings.add(row, f"{text} {listing.address or ''}")
-        self._slugs.append((listing.slug or "").encode())
-        self._listings.append(_to_msgpack(listing))
-        for language, results in self._results.items():
-            result = views.row_of(listing, brokers[0] if brokers else None, language, _ORIGIN)
-            card = views.card_of(listing, language, _ORIGIN)
-            results.append(_encoded(result))
-            results.append(_encoded(card))
-            results.append(views.line_of(listing, result, card, language).encode())
+        for row, ((number, listing), location) in enumerate(zip(numbered, locations, strict=True), first_row):
+            self._add_to_sets(row, listing, location)
+            self._add_keys(row, listing)
+            self._columns.add(number, listing, location)
+        self._postings.add(
+            first_row, [f"{text} {one.address or ''}" for one, text in zip(listings, texts, strict=True)]
+        )
+        for listing, named in zip(listings, brokers, strict=True):
+            self._add_results(listing, named[0] if named else None)
 
     def finish(self, revision: int) -> None:
         folder, width = self._folder, width_for(self._size)
@@ -132,6 +126,30 @@ class _Builder:
             checksums=checksums(folder),
         )
         (folder / MANIFEST).write_bytes(_to_msgpack(manifest))
+
+    def _admit(self, number: int, stored: Listing) -> Listing | None:
+        """The listing as the public sees it, if it gets the next row."""
+        shared = self._copies.get(number)
+        stored.hide_address |= bool(shared and shared.hide_address)
+        if (shared and shared.is_off_market) or not (listing := public_listing(stored)):
+            return None
+        # The freshest copy comes first, and answers to the ids of all.
+        row = self._row_of_copies.setdefault(shared.group, self._size) if shared else self._size
+        self._keys.add(f"id:{handle_of(listing.public_id or '')}", row)
+        if row < self._size:
+            return None
+        self._size += 1
+        return listing
+
+    def _add_results(self, listing: Listing, broker: Professional | None) -> None:
+        self._slugs.append((listing.slug or "").encode())
+        self._listings.append(_to_msgpack(listing))
+        for language, results in self._results.items():
+            row = views.row_of(listing, broker, language, _ORIGIN)
+            card = views.card_of(listing, language, _ORIGIN)
+            results.append(_encoded(row))
+            results.append(_encoded(card))
+            results.append(views.line_of(listing, row, card, language).encode())
 
     def _add_keys(self, row: int, listing: Listing) -> None:
         if number := mls_handle(listing.mls_number):
