@@ -62,6 +62,15 @@ def test_the_demo_never_mixes_with_real_data(site):
     assert "--demo" in site.run("serve", "--demo", "records.jsonl", fails=True).stderr
 
 
+def test_the_sites_keys_work_on_the_demo(site):
+    key = site.run("keys", "create", "desk").stdout.strip()
+    with site.serve("--demo") as server:
+        hello = message("initialize", {"protocolVersion": "2025-11-25"})
+        assert server.post(
+            "/api/v1/mcp/staff", json=hello, headers={"Authorization": f"Bearer {key}"}
+        ).is_success
+
+
 def test_a_broker_is_added_attached_and_published_by_command(site):
     id = site.run(
         "professionals", "add", "Hélène Exemple", "phone=514-555-0101", "--languages", "fr, en"

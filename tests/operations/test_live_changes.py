@@ -3,6 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+import psutil
+
 from tests.support.product import Site, eventually
 
 BROKER = {
@@ -76,3 +78,15 @@ def test_a_cursor_keeps_its_place_when_the_data_moves(site):
         site.load(homes(range(6, 8)))
         eventually(lambda: server.search()["total"] == 8)
         assert [one["id"] for one in server.search(cursor=cursor)["listings"]] == ["3", "4", "5"]
+
+
+def test_a_replaced_index_gives_its_disk_space_back(site):
+    site.load(homes(range(3)))
+    with site.serve() as server:
+        (old,) = site.data.glob("index/*")
+        assert server.search("Laval lumineux")["total"] == 3
+        site.load(homes(range(4)))
+        eventually(lambda: server.search()["total"] == 4)
+        eventually(
+            lambda: not any(old.name in one.path for one in psutil.Process(server.process.pid).memory_maps())
+        )

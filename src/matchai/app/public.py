@@ -20,6 +20,7 @@ def open_store(settings: Settings) -> Engine:
     """The database. The demo's is filled anew each day, so that its open houses are still to come."""
     engine = open_database(settings)
     if settings.demo:
+        open_database(settings.without_demo).dispose()
         today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
         with reading(engine) as store:
             source = store.sources().get(_DEMO_SOURCE)

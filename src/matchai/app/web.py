@@ -39,7 +39,8 @@ def create_app(settings: Settings, command: list[str], scratch: Path) -> ASGIApp
     server = replace(
         public_server(settings, live, metrics.count_empty_search), admit=admit, observe=metrics.observe
     )
-    gateway = Gateway(settings, engine, state, server)
+    staff = settings.without_demo
+    gateway = Gateway(staff, reopen_database(staff) if settings.demo else engine, state, server)
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:

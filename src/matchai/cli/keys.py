@@ -35,7 +35,7 @@ def create(
     from matchai.gateway.keys import create_key
     from matchai.settings.loading import load_settings
 
-    settings = load_settings(config, data=data)
+    settings = load_settings(config, data=data).without_demo
     patterns = [pattern.strip() for given in allow or () for pattern in given.split(",")]
     print(create_key(open_database(settings), name, patterns, write))
     print(f"Created the key {name}. Copy it now: only its hash is kept.", file=sys.stderr)
@@ -116,7 +116,7 @@ def audit(
     from matchai.gateway.audit import AuditLog
     from matchai.settings.loading import load_settings
 
-    settings = load_settings(config, data=data)
+    settings = load_settings(config, data=data).without_demo
     entries = AuditLog(settings, open_database(settings)).latest(limit, caller)
     _show([asdict(entry) | {"time": _date(entry.time)} for entry in entries], as_json, "No calls to show.")
 
@@ -125,7 +125,7 @@ def _database(config: Path | None, data: str | None) -> "Engine":
     from matchai.db.engine import open_database
     from matchai.settings.loading import load_settings
 
-    return open_database(load_settings(config, data=data))
+    return open_database(load_settings(config, data=data).without_demo)
 
 
 def _date(milliseconds: int) -> str:

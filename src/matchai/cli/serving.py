@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -99,9 +99,11 @@ def search(
     settings, live = _open(config, data, demo)
     tool = search_listings(live, settings.site.language, on_empty=lambda: None)
     arguments = {"query": " ".join(text), "limit": limit, "summary": summary}
-    result = (
-        asyncio.Runner().get_loop().run_until_complete(tool.run(arguments, Caller("cli", settings.origin)))
-    )
+
+    async def call() -> dict[str, Any]:
+        return await tool.run(arguments, Caller("cli", settings.origin))
+
+    result = asyncio.run(call())
     typer.echo(encode(result["structuredContent"]) if as_json else result["content"][0]["text"])
 
 

@@ -58,7 +58,7 @@ class Message(Struct, gc=False):
     method: str
     params: Json
     meta: Json
-    # Spec A answers ill-formed params like any other bad params, not as a bad message.
+    # Ill-formed params are answered like any other bad params, not as a bad message.
     well_formed_params: bool = True
 
 

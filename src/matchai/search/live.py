@@ -89,7 +89,7 @@ class Live:
             wanted = snapshot_path(self._settings.folder, version.stamp)
             if index := self._newer_index(wanted, version):
                 self._show(Inventory.open(index, store), store)
-                # The old one's caches form cycles, which would hold its memory and its deleted files.
+                # The old one's caches form cycles, which would hold its memory.
                 gc.collect()
             elif version != self.current.version:
                 # Withdrawals and unpublished details cannot wait for a new index.

@@ -2,10 +2,11 @@
 
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from matchai.settings.feeds import Feed
 from matchai.settings.gateway import Gateway
@@ -72,6 +73,11 @@ class Settings(Section, frozen=True, kw_only=True):
     def folder(self) -> Path:
         """Where this site's files are. The demo has a folder of its own."""
         return Path(self.data).expanduser() / ("demo" if self.demo else "")
+
+    @property
+    def without_demo(self) -> Self:
+        """The demo replaces only the listings. Keys and the audit log stay the site's own."""
+        return replace(self, demo=False)
 
     @property
     def local_url(self) -> str:

@@ -2,8 +2,9 @@
 
 from array import array
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,13 +34,12 @@ def save_sets(path: Path, sets: Iterable[tuple[str, "array[int]"]], width: int) 
 
 class Sets:
     def __init__(self, path: Path, width: int) -> None:
-        self._names, self._blobs = Keys(path), Blobs(path)
-        self._sizes = open_array(path.with_suffix(".sizes"))
         self._width = width
         self.empty: Bits = np.zeros(width, np.uint64)
         self.empty.flags.writeable = False
+        stored = partial(_stored_set, Keys(path), Blobs(path), open_array(path.with_suffix(".sizes")), width)
         # It holds views of the mapped file, not copies.
-        self._locate = lru_cache(8192)(self._view)
+        self._locate = lru_cache(8192)(stored)
 
     def __getitem__(self, name: str) -> Bits:
         size, stored = self._locate(name)
@@ -61,10 +61,14 @@ class Sets:
             bits = one if bits is self.empty else bits | one
         return bits
 
-    def _view(self, name: str) -> tuple[int, NDArray[np.unsignedinteger]]:
-        for at in self._names.get(name):
-            size, blob = int(self._sizes[at]), self._blobs.view(at)
-            if _is_stored_as_bits(size, self._width):
-                return size, np.frombuffer(blob, np.uint64)
-            return size, np.frombuffer(blob, np.uint32, size)
-        return 0, self.empty
+
+def _stored_set(
+    names: Keys, blobs: Blobs, sizes: NDArray[np.uint32], width: int, name: str
+) -> tuple[int, NDArray[Any]]:
+    """A set's size, and its bits or its rows. Not a method: a cycle would keep an old index's files open."""
+    for at in names.get(name):
+        size = int(sizes[at])
+        if _is_stored_as_bits(size, width):
+            return size, np.frombuffer(blobs.view(at), np.uint64)
+        return size, np.frombuffer(blobs.view(at), np.uint32, size)
+    return 0, np.empty(0)
