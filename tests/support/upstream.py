@@ -69,7 +69,7 @@ def new_key(site, name, write=False):
     """A key for every tool, without the cost of a process. The tests of keys use the command."""
     database = site.variables.get("MATCHAI_DATABASE_URL")
     engine = open_database(
-        load_settings(site.folder / "matchai.toml", data=str(site.data), database_url=database)
+        load_settings(site.folder / "matchai.toml", data=str(site.data), database_url=database).without_demo
     )
     try:
         return create_key(engine, name, (), write)
