@@ -117,7 +117,7 @@ def test_every_label_finds_its_place_again():
     ],
 )
 def test_places_nest(outer, inner, holds):
-    assert PLACES.contains(find(outer), find(inner)) is holds
+    assert find(inner).within(find(outer)) is holds
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_a_major_city_does_not_lose_to_a_hamlet_with_listings():
 def test_a_place_named_only_in_listings_is_understood():
     gazetteer = stocked(Listing(city="Val-des-Hiboux", region="Estrie"))
     place = find("val des hiboux", gazetteer)
-    assert gazetteer.contains(find("Estrie"), place)
+    assert place.within(find("Estrie"))
     assert gazetteer.match_typo(words("val des hibous"), 0) == (3, (place,))
     assert PLACES.find("val des hiboux") is None
     stored = msgspec.msgpack.decode(msgspec.msgpack.encode(place), type=Place)

@@ -90,9 +90,7 @@ def rows_and_cards(
     inventory: Inventory, rows: list[int], language: Language, origin: str
 ) -> tuple[list[Row], list[Card]]:
     results = inventory.index.results(rows, language, origin)
-    return msgspec.json.decode(results.rows, type=list[Row]), msgspec.json.decode(
-        results.cards, type=list[Card]
-    )
+    return results.decoded_rows(), msgspec.json.decode(results.cards, type=list[Card])
 
 
 def broker_of(professional: Professional, language: Language, origin: str) -> Broker:

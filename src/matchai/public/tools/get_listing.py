@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta
 
 from matchai.errors import ToolError
@@ -10,7 +9,7 @@ from matchai.listings import wording
 from matchai.listings.clocks import local_time
 from matchai.listings.model import Language, Listing, Shape
 from matchai.listings.naming import slug_in
-from matchai.listings.views import Row, absolute, card_of
+from matchai.listings.views import absolute, card_of
 from matchai.listings.wording import inert, say
 from matchai.protocol.caller import Caller
 from matchai.protocol.jsonrpc import Json
@@ -60,7 +59,7 @@ def listing_result(inventory: Inventory, row: int, language: Language, origin: s
     listing = inventory.index.listing(row)
     detail = detail_of(inventory, row, listing, language, origin)
     similar = inventory.index.results(similar_rows(inventory, row, listing, SIMILAR), language, origin)
-    detail.similar = msgspec.json.decode(similar.rows, type=list[Row])
+    detail.similar = similar.decoded_rows()
     facts = facts_of(detail, language)
     meta = {
         "language": language,

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta
 
 from matchai.errors import ToolError
 from matchai.listings import wording
 from matchai.listings.model import Language, Professional, Shape
 from matchai.listings.naming import slug_in
-from matchai.listings.views import Row, absolute
+from matchai.listings.views import absolute
 from matchai.listings.wording import inert, say
 from matchai.protocol.caller import Caller
 from matchai.protocol.jsonrpc import Json
@@ -73,9 +72,7 @@ def professionals_result(
     for one in found:
         rows = bits.page(inventory.listed_by(one), 0, _LISTINGS_ALONE if len(found) == 1 else _LISTINGS_EACH)
         results = inventory.index.results(rows, language, origin)
-        profile = profile_of(
-            inventory, one, language, origin, msgspec.json.decode(results.rows, type=list[Row])
-        )
+        profile = profile_of(inventory, one, language, origin, results.decoded_rows())
         profiles.append(profile)
         sections.append(_text(profile, results.text, language))
         extras.append(

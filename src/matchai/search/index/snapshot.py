@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Raw, Struct
 
 from matchai.listings.model import LANGUAGES, Language, Listing
+from matchai.listings.views import Row
 from matchai.search.index.bits import width_for
 from matchai.search.index.files import Blobs, Keys, open_array
 from matchai.search.index.points import EARTH_RADIUS_KM, Points, vector
@@ -53,6 +54,9 @@ class Results(Struct, gc=False):
     rows: Raw
     cards: Raw
     text: str
+
+    def decoded_rows(self) -> list[Row]:
+        return msgspec.json.decode(self.rows, type=list[Row])
 
 
 class Snapshot:

@@ -91,9 +91,6 @@ class Gazetteer:
         names = self._names.including((_full_name(place, places), place) for place in new.values())
         return Gazetteer(places, names, self._locator, counts)
 
-    def listings_in(self, place: Place) -> int:
-        return self._counts.get(place, 0)
-
     def match_typo(self, typed: Sequence[str], start: int) -> Match | None:
         """Like `match`, allowing small slips."""
         exact, guessed = self.match(typed, start), self._typos.match(typed, start)
@@ -153,11 +150,6 @@ class Gazetteer:
             bonus = 5 * (place in self._counts) + 5 * (place.population > 10_000)
             scores[place] = max(scores[place], round(score) + bonus)
         return [place for place, _ in scores.most_common(3)]
-
-    @staticmethod
-    def contains(outer: Place, inner: Place) -> bool:
-        """Whether `inner` is `outer` or lies in it."""
-        return inner.within(outer)
 
     @staticmethod
     def default_radius_km(place: Place) -> float:
