@@ -58,5 +58,6 @@ def id_condition(inventory: Inventory, ids: tuple[str, ...]) -> Condition:
 def listing_brokers(inventory: Inventory, name_or_id: str) -> list[Professional]:
     """Only those with a public listing: nothing else about a broker without a profile may be learnt."""
     directory = inventory.directory
-    found = [one] if (one := directory.get(name_or_id)) else directory.named(name_or_id)
+    numbers = directory.numbers_with_id(name_or_id) or directory.numbers_named(name_or_id)
+    found = (directory[number] for number in numbers)
     return [broker for broker in found if np.count_nonzero(inventory.listed_by(broker))]

@@ -20,7 +20,9 @@ from matchai.listings.publication import origin_of, public_listing, public_profe
 from matchai.listings.store import View
 from matchai.listings.streets import read_street
 from matchai.search.features import features_in
+from matchai.search.index.activity import save_activity
 from matchai.search.index.bits import width_for
+from matchai.search.index.brokers import save_brokers
 from matchai.search.index.columns import ColumnWriter
 from matchai.search.index.files import BlobWriter, KeyWriter
 from matchai.search.index.postings import PostingWriter
@@ -67,7 +69,7 @@ def _checksum(paths: Iterable[Path]) -> int:
 
 class _Builder:
     def __init__(self, folder: Path, professionals: list[Professional], copies: dict[int, Shared]) -> None:
-        self._folder, self._copies = folder, copies
+        self._folder, self._professionals, self._copies = folder, professionals, copies
         self._gazetteer = Gazetteer.shipped()
         # A listing names a broker by the id of its own source, or else by a public id.
         self._brokers: dict[tuple[str | None, str | None], Professional] = {}
@@ -80,7 +82,7 @@ class _Builder:
         self._sets: dict[str, array[int]] = defaultdict(_new_rows)
         self._rows_by_place: dict[str, array[int]] = defaultdict(_new_rows)
         self._places: dict[str, Place] = {}
-        self._columns = ColumnWriter()
+        self._columns = ColumnWriter([one.public_id for one in professionals])
         self._slugs = BlobWriter(folder / "slugs")
         self._listings = BlobWriter(folder / "listings")
         self._results = {language: BlobWriter(folder / f"results-{language}") for language in LANGUAGES}
@@ -115,13 +117,14 @@ class _Builder:
         self._keys.save(folder / "keys")
 
         self._columns.save(folder)
+        save_brokers(folder, self._professionals, self._gazetteer.with_inventory(dict(places)))
+        save_activity(folder, self._rows_by_place, self._size)
         manifest = Manifest(
             revision=revision,
             size=self._size,
             built_at=time.time(),
             places=places,
             place_keys=["", *map(str, self._columns.place_numbers)],
-            broker_ids=["", *map(str, self._columns.broker_numbers)],
             photo_origins=[name.removeprefix("photos:") for name in self._sets if name.startswith("photos:")],
             checksums=checksums(folder),
         )

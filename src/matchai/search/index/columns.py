@@ -27,10 +27,11 @@ class Numbering(dict[object, int]):
 
 
 class ColumnWriter:
-    def __init__(self) -> None:
+    def __init__(self, broker_ids: list[str | None]) -> None:
         self._columns: dict[str, array[float]] = defaultdict(lambda: array("d"))
         self._markets = Numbering()
-        self.place_numbers, self.broker_numbers = Numbering(), Numbering()
+        self.place_numbers = Numbering()
+        self._broker_numbers = {id: number for number, id in enumerate(broker_ids)} | {None: -1}
 
     def add(self, number: int, listing: Listing, location: Location) -> None:
         half_bath = 0.5 if listing.powder_rooms and listing.bathrooms and listing.bathrooms % 1 == 0 else 0
@@ -57,8 +58,8 @@ class ColumnWriter:
             "updated": listing.updated_at.timestamp() if listing.updated_at else None,
             "cities": self.place_numbers[city],
             "districts": self.place_numbers[district],
-            "first_brokers": self.broker_numbers[first_broker],
-            "second_brokers": self.broker_numbers[second_broker],
+            "first_brokers": self._broker_numbers[first_broker],
+            "second_brokers": self._broker_numbers[second_broker],
             "market": self._markets[city, listing.property_type, listing.transaction],
         }
         columns = self._columns

@@ -49,6 +49,11 @@ class Blobs:
         ends, parts = self._ends.data, self._parts
         return [ends[at * parts : (at + 1) * parts + 1].tolist() for at in positions]
 
+    def texts(self, positions: ArrayLike) -> list[str]:
+        data, at = self.data, np.asarray(positions, np.intp)
+        starts, ends = self._ends.take(at).tolist(), self._ends.take(at + 1).tolist()
+        return [data[start:end].decode() for start, end in zip(starts, ends, strict=True)]
+
     def view(self, position: int) -> memoryview:
         return memoryview(self.data)[self._ends[position] : self._ends[position + 1]]
 

@@ -14,7 +14,9 @@ from msgspec import Raw, Struct
 
 from matchai.listings.model import LANGUAGES, Language, Listing
 from matchai.listings.views import Row
+from matchai.search.index.activity import Activity
 from matchai.search.index.bits import width_for
+from matchai.search.index.brokers import Brokers
 from matchai.search.index.files import Blobs, Keys, open_array
 from matchai.search.index.points import EARTH_RADIUS_KM, Points, vector
 from matchai.search.index.postings import weighted_sets
@@ -41,9 +43,8 @@ class Manifest(Struct):
     built_at: float
     # Each place that has listings, with how many.
     places: list[tuple[Place, int]]
-    # What the numbers in `cities` and `districts`, and those in `brokers`, stand for. 0 is none.
+    # What the numbers in `cities` and `districts` stand for. 0 is none.
     place_keys: list[str]
-    broker_ids: list[str]
     photo_origins: list[str]
     checksums: dict[str, int]
 
@@ -69,15 +70,14 @@ class Snapshot:
         self.keys = Keys(folder / "keys")
         self.ranges = {name: Range(folder / name) for name in RANGES}
         self.points = Points(folder / "points", self.width)
+        self.brokers, self.activity = Brokers(folder), Activity(folder)
         # One value per row.
         self.numbers = open_array(folder / "numbers")
         self.updated = open_array(folder / "updated")
         self.cities = open_array(folder / "cities")
         self.districts = open_array(folder / "districts")
-        # Only the first two of each listing.
-        self.brokers = [open_array(folder / f"{rank}_brokers") for rank in ("first", "second")]
         self.markets = open_array(folder / "markets")
-        self._slugs = Blobs(folder / "slugs")
+        self.slugs = Blobs(folder / "slugs")
         self._listings = Blobs(folder / "listings")
         self._results = {language: Blobs(folder / f"results-{language}", parts=3) for language in LANGUAGES}
         towns = [(place, size) for place, size in self.manifest.places if place.kind == "city"]
@@ -96,9 +96,6 @@ class Snapshot:
 
     def listing(self, row: int) -> Listing:
         return _decode_listing(self._listings.view(row))
-
-    def slugs(self, rows: list[int]) -> list[str]:
-        return [self._slugs.data[start:end].decode() for start, end in self._slugs.bounds(rows)]
 
     def results(self, rows: list[int], language: Language, origin: str) -> Results:
         blobs, link = self._results[language], origin.encode()
