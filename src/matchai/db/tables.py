@@ -10,7 +10,6 @@ version = Table(
     metadata,
     Column("revision", BigInteger, nullable=False),
     Column("stamp", Text, nullable=False),
-    Column("professionals_revision", BigInteger, nullable=False),
 )
 
 listings = Table(
@@ -37,6 +36,8 @@ professionals = Table(
     Column("source", Text, nullable=False),
     Column("id", Text, nullable=False),
     Column("handle", Text, nullable=False, unique=True),
+    # The revision at which it was last updated.
+    Column("changed", BigInteger, index=True),
     Column("record", LargeBinary, nullable=False),
     Index("professionals_by_source", "source", "id", unique=True),
 )

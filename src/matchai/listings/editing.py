@@ -117,7 +117,6 @@ class Edit(View):
                 self._connection.execute(
                     insert(tables.professionals), self._named_rows(tables.professionals, added)
                 )
-                self._touch_professionals()
                 self._reindex()
                 tally["added"] += len(added)
         return tally
@@ -137,7 +136,7 @@ class Edit(View):
 
     def restore(self, backup: Connection, *, force: bool) -> None:
         replace_data(backup, self._connection, force=force)
-        self._touch_professionals()
+        self._connection.execute(update(tables.professionals).values(changed=self._revision))
         self._reindex()
 
     def remember(self, source: Source) -> None:
@@ -185,8 +184,9 @@ class Edit(View):
         if before == after:
             return False
         own_row = tables.professionals.c.handle == naming.handle_of(str(after.public_id))
-        self._connection.execute(update(tables.professionals).where(own_row).values(record=_encode(after)))
-        self._touch_professionals()
+        self._connection.execute(
+            update(tables.professionals).where(own_row).values(record=_encode(after), changed=self._revision)
+        )
         # These three are printed on each of the broker's listings.
         if (before.name, before.title, before.agency) != (after.name, after.title, after.agency):
             self._reindex()
@@ -211,9 +211,6 @@ class Edit(View):
                 {"source": record.source, "id": record.id, "handle": handle, "record": _encode(record)}
             )
         return rows
-
-    def _touch_professionals(self) -> None:
-        self._connection.execute(update(tables.version).values(professionals_revision=self._revision))
 
     def _reindex(self) -> None:
         if not self.needs_index:

@@ -28,7 +28,6 @@ class Version(NamedTuple):
     revision: int
     # Names the index that this data needs. A withdrawal or a new phone number leaves it as it is.
     stamp: str
-    professionals_revision: int
 
 
 class Source(Shape, kw_only=True, tag_field="kind", tag="source"):
@@ -109,6 +108,11 @@ class View:
 
     def professionals(self) -> list[Professional]:
         query = select(tables.professionals.c.record).order_by(tables.professionals.c.number)
+        return [decode_professional(record) for record in self._connection.scalars(query)]
+
+    def professionals_changed_since(self, revision: int) -> list[Professional]:
+        """Those of whom an index built at that revision has an older record."""
+        query = select(tables.professionals.c.record).where(tables.professionals.c.changed > revision)
         return [decode_professional(record) for record in self._connection.scalars(query)]
 
     def sources(self) -> dict[str, Source]:

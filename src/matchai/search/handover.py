@@ -36,13 +36,14 @@ class _NotedView(View):
     def retracted_since(self, revision: int) -> list[int]:
         return self._note.retracted
 
-    def professionals(self) -> list[Professional]:
+    def professionals_changed_since(self, revision: int) -> list[Professional]:
         return self._note.professionals
 
 
 def hand_over(index: Snapshot, store: View, folder: Path) -> None:
-    retracted = store.retracted_since(index.manifest.revision)
-    note = _Note(index.name, store.version(), retracted, store.professionals())
+    built = index.manifest.revision
+    retracted, changed = store.retracted_since(built), store.professionals_changed_since(built)
+    note = _Note(index.name, store.version(), retracted, changed)
     draft, path = (folder / f"{os.getpid()}.{suffix}" for suffix in ("noting", "note"))
     with suppress(OSError):  # A full disk must not stop the server.
         path.unlink(missing_ok=True)
