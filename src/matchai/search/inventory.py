@@ -9,12 +9,11 @@ import numpy as np
 
 from matchai.listings.model import Listing, Professional
 from matchai.listings.naming import handle_in, handle_of, mls_handle
-from matchai.listings.publication import origin_of
 from matchai.listings.store import Version, View
 from matchai.listings.streets import read_street
 from matchai.search.directory import Directory
 from matchai.search.index import bits
-from matchai.search.index.bits import Bits
+from matchai.search.index.bits import Bits, Rows
 from matchai.search.index.snapshot import Snapshot
 from matchai.search.parser import Parser
 from matchai.search.place_names import NamedPlaces, name_places
@@ -32,6 +31,7 @@ class Inventory:
     parser: Parser
     directory: Directory
     visible: Bits
+    withdrawn: Rows
     # Where the photos of listings and brokers are hosted.
     photo_origins: tuple[str, ...]
     # How many places have listings. When a withdrawal empties one, its name must be forgotten.
@@ -40,8 +40,10 @@ class Inventory:
     @classmethod
     def open(cls, index: Snapshot, store: View, before: Self | None = None) -> Self:
         """The index with the store's latest withdrawals and brokers. It reuses what has not changed."""
-        version, retracted = store.version(), store.retracted_since(index.manifest.revision)
-        visible = bits.from_rows(np.flatnonzero(~np.isin(index.numbers, retracted)), index.width)
+        built = index.manifest.revision
+        retracted = store.retracted_since(built)
+        is_withdrawn = np.isin(index.numbers, retracted)
+        visible = bits.from_rows(np.flatnonzero(~is_withdrawn), index.width)
 
         def is_shown(name: str) -> bool:
             return index.sets.size(name) > len(retracted) or bool(
@@ -58,13 +60,19 @@ class Inventory:
         else:
             gazetteer = Gazetteer.shipped().with_inventory(places)
             parser = Parser(gazetteer)
-        if before and before.version.professionals_revision == version.professionals_revision:
-            directory = before.directory
-        else:
-            directory = Directory(store.professionals())
+        directory = Directory(index.brokers, store.professionals_changed_since(built), gazetteer)
         origins = {origin for origin in index.manifest.photo_origins if is_shown(f"photos:{origin}")}
-        origins.update(filter(None, (origin_of(one.photo) for one in directory.profiles if one.photo)))
-        return cls(version, index, gazetteer, parser, directory, visible, tuple(sorted(origins)), len(places))
+        return cls(
+            version=store.version(),
+            index=index,
+            gazetteer=gazetteer,
+            parser=parser,
+            directory=directory,
+            visible=visible,
+            withdrawn=np.flatnonzero(is_withdrawn),
+            photo_origins=tuple(sorted(origins | directory.photo_origins())),
+            place_count=len(places),
+        )
 
     def name_places(self, inside: Names, near: Names, outside: Names) -> NamedPlaces:
         # People name the same few places again and again. A long list is not worth its room.

@@ -1,69 +1,51 @@
-"""Choosing among brokers: who speaks a language, and who works in a place."""
-
-from collections.abc import Iterator
-from functools import cache, lru_cache
+"""Choosing among the brokers who have a profile: who speaks a language, and who works in a place."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from matchai.listings.model import Professional
-from matchai.listings.text import fold
 from matchai.search.index import bits
+from matchai.search.index.activity import EVERYWHERE
+from matchai.search.index.bits import Bits
+from matchai.search.index.ranges import lowest
 from matchai.search.inventory import Inventory
+from matchai.search.languages import language_code
 from matchai.search.places import Place
 
-_LANGUAGE_NAMES = {
-    "fr": "francais french",
-    "en": "anglais english",
-    "es": "espagnol spanish espanol",
-    "it": "italien italian",
-    "pt": "portugais portuguese",
-    "de": "allemand german",
-    "ar": "arabe arabic",
-    "zh": "chinois chinese mandarin",
-    "yue": "cantonais cantonese",
-    "vi": "vietnamien vietnamese",
-    "ht": "creole",
-    "el": "grec greek",
-    "ru": "russe russian",
-    "uk": "ukrainien ukrainian",
-    "ro": "roumain romanian",
-    "pl": "polonais polish",
-    "fa": "persan persian farsi",
-    "he": "hebreu hebrew",
-    "hi": "hindi",
-    "pa": "pendjabi punjabi",
-    "ur": "ourdou urdu",
-    "ko": "coreen korean",
-    "tl": "tagalog filipino",
-}
-_CODES = {name: code for code, names in _LANGUAGE_NAMES.items() for name in names.split()}
+
+def best_profiles(
+    inventory: Inventory, named: list[int] | None, place: Place | None, speaks: str | None, most: int
+) -> list[Professional]:
+    """`named` holds the numbers of the only brokers to consider, best first."""
+    directory = inventory.directory
+    eligible = directory.in_any("profile")
+    if speaks:
+        eligible &= directory.in_any(f"speaks:{language_code(speaks)}")
+    if named is None:
+        numbers = _most_active(inventory, eligible, place, most)
+    elif place:
+        eligible &= bits.from_rows(np.array(named, np.intp), len(eligible))
+        numbers = _most_active(inventory, eligible, place, most)
+    else:
+        numbers = [number for number in named if bits.has(eligible, number)][:most]
+    return [directory[number] for number in numbers]
 
 
-def speaks(professional: Professional, language: str) -> bool:
-    return _code(language) in map(_code, professional.languages)
-
-
-def most_active(inventory: Inventory, place: Place | None) -> Iterator[Professional]:
+def _most_active(inventory: Inventory, eligible: Bits, place: Place | None, most: int) -> list[int]:
     """Those with listings in the place, the busiest first, then those who say that they work there."""
-    index, directory = inventory.index, inventory.directory
-    rows = bits.to_rows(inventory.visible & index.sets[f"place:{place.key}"] if place else inventory.visible)
-    ids = index.manifest.broker_ids
-    counts = np.add(*(np.bincount(column.take(rows), minlength=len(ids)) for column in index.brokers))
-    listing = counts[1:].nonzero()[0] + 1
-    for number in listing[(-counts[listing]).argsort(kind="stable")].tolist():
-        yield from filter(None, [directory.get(ids[number])])
-
-    @cache
-    def is_there(name: str) -> bool:
-        found = inventory.gazetteer.find(name)
-        return bool(found and place and (found.place.within(place) or place.within(found.place)))
-
-    told = {ids[number] for number in listing.tolist()}
-    others = (one for one in directory.profiles if one.public_id not in told)
-    yield from (one for one in others if not place or any(map(is_there, one.places)))
+    index, withdrawn = inventory.index, inventory.withdrawn
+    if place:
+        withdrawn = withdrawn[_are_in(index.sets[f"place:{place.key}"], withdrawn)]
+    numbers, counts = index.activity.in_place(place.key if place else EVERYWHERE, without=withdrawn)
+    kept = _are_in(eligible, numbers)
+    busiest = lowest(numbers[kept], -counts[kept].astype(np.float64), 0, most)
+    if len(busiest) == most:
+        return busiest
+    if place:
+        covering = (f"covers:{key}" for key in (place.key, *place.parents))
+        eligible = eligible & inventory.directory.in_any(f"works inside:{place.key}", *covering)
+    return list(dict.fromkeys(busiest + bits.page(eligible, 0, 2 * most)))[:most]
 
 
-@lru_cache(512)
-def _code(language: str) -> str:
-    name = fold(language).strip().partition("-")[0]
-    return _CODES.get(name, name)
+def _are_in(members: Bits, numbers: bits.Rows) -> NDArray[np.bool_]:
+    return np.unpackbits(members.view(np.uint8), bitorder="little").view(np.bool_).take(numbers)

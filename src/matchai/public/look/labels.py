@@ -35,22 +35,3 @@ LABELS: dict[str, Pair] = {
     "median_sale": ("Prix médian", "Median price"),
     "median_rent": ("Loyer médian", "Median rent"),
 }
-
-LANGUAGE_NAMES: dict[str, Pair] = {
-    "fr": ("français", "French"),
-    "en": ("anglais", "English"),
-    "es": ("espagnol", "Spanish"),
-    "it": ("italien", "Italian"),
-    "pt": ("portugais", "Portuguese"),
-    "de": ("allemand", "German"),
-    "ar": ("arabe", "Arabic"),
-    "zh": ("chinois", "Chinese"),
-    "vi": ("vietnamien", "Vietnamese"),
-    "ht": ("créole", "Creole"),
-    "el": ("grec", "Greek"),
-    "ru": ("russe", "Russian"),
-    "ro": ("roumain", "Romanian"),
-    "fa": ("persan", "Persian"),
-    "hi": ("hindi", "Hindi"),
-    "pa": ("pendjabi", "Punjabi"),
-}

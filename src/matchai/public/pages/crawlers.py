@@ -11,6 +11,7 @@ from matchai.public.documents import revalidated
 from matchai.public.pages.rendering import HEADERS, render
 from matchai.public.pages.visit import Visit
 from matchai.search.index import bits
+from matchai.search.index.bits import Rows
 
 # The most that the sitemap protocol allows in one file.
 URLS_PER_SITEMAP = 50_000
@@ -39,9 +40,12 @@ async def robots_txt(visit: Visit) -> Response:
 async def sitemap(visit: Visit) -> Response:
     """One file, or past its limit an index of numbered parts."""
     await visit.count_against_limit()
-    profiles = [] if visit.owner else visit.inventory.directory.profiles
-    pages = ["/", *(f"/brokers/{broker.slug}" for broker in profiles)]
-    total = len(pages) + bits.count(visit.listings)
+    brokers = (
+        np.empty(0, np.intp) if visit.owner else bits.to_rows(visit.inventory.directory.in_any("profile"))
+    )
+    # The home page comes first, then the profiles, then the listings.
+    first_listing = 1 + len(brokers)
+    total = first_listing + bits.count(visit.listings)
     starts = {str(number + 1): start for number, start in enumerate(range(0, total, URLS_PER_SITEMAP))}
     part = visit.request.path_params.get("part")
     if part is None and len(starts) > 1:
@@ -52,22 +56,31 @@ async def sitemap(visit: Visit) -> Response:
     start = starts.get(part or "1")
     if start is None:
         return PlainTextResponse("Not Found", 404)
-    stop = start + URLS_PER_SITEMAP
-    rows = bits.to_rows(visit.listings)[max(0, start - len(pages)) : max(0, stop - len(pages))].copy()
-    return StreamingResponse(
-        _urls(visit, pages[start:stop], rows), headers=HEADERS, media_type="application/xml"
-    )
+
+    def in_this_part(numbers: Rows, first: int) -> Rows:
+        return numbers[max(0, start - first) : max(0, start + URLS_PER_SITEMAP - first)].copy()
+
+    rows = in_this_part(bits.to_rows(visit.listings), first_listing)
+    urls = _url_set(visit, start == 0, in_this_part(brokers, 1), rows)
+    return StreamingResponse(urls, headers=HEADERS, media_type="application/xml")
 
 
-async def _urls(visit: Visit, pages: list[str], rows: bits.Rows) -> AsyncIterator[str]:
+async def _url_set(visit: Visit, has_home: bool, brokers: Rows, rows: Rows) -> AsyncIterator[str]:
     home, index = escape(visit.home), visit.inventory.index
-    yield _OPENING.format("urlset") + "".join(f"<url><loc>{home}{path}</loc></url>\n" for path in pages)
-    for start in range(0, len(rows), _URLS_PER_CHUNK):
-        chunk = rows[start : start + _URLS_PER_CHUNK]
+    yield _OPENING.format("urlset") + (f"<url><loc>{home}/</loc></url>\n" if has_home else "")
+    async for chunk in _in_turns(brokers):
+        slugs = index.brokers.slugs.texts(chunk)
+        yield "".join([f"<url><loc>{home}/brokers/{slug}</loc></url>\n" for slug in slugs])
+    async for chunk in _in_turns(rows):
         days = np.datetime_as_string(index.updated[chunk].astype("datetime64[s]"), "D").tolist()
         yield "".join(
             f"<url><loc>{home}/listings/{slug}</loc><lastmod>{day}</lastmod></url>\n"
-            for slug, day in zip(index.slugs(chunk.tolist()), days, strict=True)
+            for slug, day in zip(index.slugs.texts(chunk), days, strict=True)
         )
-        await asyncio.sleep(0)
     yield "</urlset>\n"
+
+
+async def _in_turns(numbers: Rows) -> AsyncIterator[Rows]:
+    for start in range(0, len(numbers), _URLS_PER_CHUNK):
+        yield numbers[start : start + _URLS_PER_CHUNK]
+        await asyncio.sleep(0)

@@ -12,7 +12,8 @@ from matchai.listings.model import Language, OpenHouse
 from matchai.listings.views import Card, Row, ends_at
 from matchai.listings.wording import Pair, say
 from matchai.public.look import NEW_DAYS, REDUCED_DAYS
-from matchai.public.look.labels import LABELS, LANGUAGE_NAMES
+from matchai.public.look.labels import LABELS
+from matchai.search.languages import LANGUAGE_NAMES
 
 _MONTHS: Pair = (
     "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",

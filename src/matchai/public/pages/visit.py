@@ -72,7 +72,7 @@ class Visit:
     def profile_link(self, broker: Professional) -> str:
         if self.owner is None:
             return self.link(f"/brokers/{broker.slug}")
-        return self.link("/") if broker is self.owner else f"{self.origin}/brokers/{broker.slug}"
+        return self.link("/") if broker == self.owner else f"{self.origin}/brokers/{broker.slug}"
 
     def same_page(self, path: str, language: Language) -> str:
         others = [pair for pair in self.request.query_params.multi_items() if pair[0] != "lang"]

@@ -1,7 +1,5 @@
 """The `get_professional` tool."""
 
-from collections.abc import Iterable
-from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta
@@ -9,18 +7,19 @@ from msgspec import Meta
 from matchai.errors import ToolError
 from matchai.listings import wording
 from matchai.listings.model import Language, Professional, Shape
-from matchai.listings.naming import slug_in
+from matchai.listings.naming import handle_in, slug_in
 from matchai.listings.views import absolute
 from matchai.listings.wording import inert, say
 from matchai.protocol.caller import Caller
 from matchai.protocol.jsonrpc import Json
 from matchai.protocol.tools import Tool, text_result
 from matchai.public.details import Broker, Profile, profile_of
+from matchai.search.directory import Directory
 from matchai.search.index import bits
 from matchai.search.inventory import Inventory
 from matchai.search.live import Live
 from matchai.search.query import Name
-from matchai.search.roster import most_active, speaks
+from matchai.search.roster import best_profiles
 
 DESCRIPTION = (
     "Find a real-estate broker by `name`, `url` or `id`, or by the `place` where they work and the language "
@@ -95,15 +94,8 @@ def _find(inventory: Inventory, lookup: Lookup) -> list[Professional]:
     choice = inventory.gazetteer.find(lookup.place) if lookup.place else None
     if lookup.place and not choice:
         raise ToolError(f"Unknown place: {inert(lookup.place)}. Try a nearby city or the region.")
-    named = _named(inventory, lookup)
-    candidates: Iterable[Professional] = most_active(inventory, choice.place if choice else None)
-    if named is not None:
-        ids = {one.public_id for one in named}
-        candidates = (one for one in candidates if one.public_id in ids) if choice else named
-    fitting = (
-        one for one in candidates if one.published and (not lookup.speaks or speaks(one, lookup.speaks))
-    )
-    found = list(islice(fitting, _MOST_PROFILES))
+    named = _named(inventory.directory, lookup)
+    found = best_profiles(inventory, named, choice.place if choice else None, lookup.speaks, _MOST_PROFILES)
     if not found:
         raise ToolError(
             "No broker with a public profile matches. Try the surname alone, a wider `place` or no `speaks`. "
@@ -112,18 +104,16 @@ def _find(inventory: Inventory, lookup: Lookup) -> list[Professional]:
     return found
 
 
-def _named(inventory: Inventory, lookup: Lookup) -> list[Professional] | None:
-    """The brokers that the lookup names, or None when it only describes one."""
-    directory = inventory.directory
+def _named(directory: Directory, lookup: Lookup) -> list[int] | None:
+    """The numbers of the brokers that the lookup names, or None when it only describes one."""
     if lookup.id:
-        found = directory.get(lookup.id)
-    elif lookup.url and (slug := slug_in(lookup.url, "brokers")):
-        found = directory.profile_at(slug)
-    elif lookup.url:
-        found = directory.on_domain(lookup.url.lower().split("//")[-1].partition("/")[0].partition(":")[0])
-    else:
-        return directory.named(lookup.name) if lookup.name else None
-    return [found] if found else []
+        return directory.numbers_with_id(lookup.id)
+    if not lookup.url:
+        return directory.numbers_named(lookup.name) if lookup.name else None
+    if slug := slug_in(lookup.url, "brokers"):
+        return directory.numbers_with_id(handle_in(slug))
+    owner = directory.on_domain(lookup.url.lower().split("//")[-1].partition("/")[0].partition(":")[0])
+    return directory.numbers_with_id(str(owner.public_id)) if owner else []
 
 
 def _text(profile: Profile, listings: str, language: Language) -> str:

@@ -5,7 +5,8 @@ import json
 from matchai.listings.clocks import EASTERN, ZONES
 from matchai.listings.wording import Pair
 from matchai.public import look
-from matchai.public.look.labels import LABELS, LANGUAGE_NAMES
+from matchai.public.look.labels import LABELS
+from matchai.search.languages import LANGUAGE_NAMES
 
 _OWN_LABELS: dict[str, Pair] = {
     "listing": ("inscription", "listing"),
