@@ -31,6 +31,8 @@ RATE = {"ListPrice": None, "LeaseAmount": 18.5}
             {"PropertyType": "Business Opportunity", "LeaseAmount": 3000},
             {"transaction": "sale", "price": 400_000},
         ),
+        ({"TransactionType": "For Sale Or Lease"}, {"transaction": "sale", "price": 400_000}),
+        (RENT | {"TransactionType": "For sale or rent"}, {"transaction": "rent", "price": 2100}),
         (RENT, {"transaction": "rent", "price": 2100, "price_unit": None}),
         (RATE | {"LeasePerUnit": "square feet"}, {"price": None}),
         (
@@ -72,6 +74,13 @@ def test_a_file_gives_only_the_allowed_fields_and_names_its_agents(site):
     exported = site.run("export").stdout
     assert '"id":"M1","name":"Pat Example","agency":"Example Realty"' in exported
     assert "under the mat" not in exported
+
+
+def test_an_office_is_not_published_as_a_property(site):
+    path = site.folder / "page.json"
+    path.write_text(json.dumps({"value": [home(1), {"OfficeKey": "O1", "OfficeName": "Example Realty"}]}))
+    report = json.loads(site.run("import", path, "--json").stdout)
+    assert (report["published"], report["skipped"]) == (1, 1)
 
 
 def test_the_published_examples_are_read(site):

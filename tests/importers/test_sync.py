@@ -1,6 +1,7 @@
 """`matchai sync` and its schedule, against a local RESO service."""
 
 import json
+import re
 import subprocess
 import threading
 
@@ -126,6 +127,70 @@ def test_a_fault_in_another_resource_delays_no_withdrawal_and_loses_nothing(site
     service.fault, service.data["Member"] = lambda resource, query: None, []
     sync(site)
     assert "published" not in site.export("professional")[0]
+
+
+@pytest.mark.parametrize("failing", ["Member", "Office", "Media", "OpenHouse"])
+def test_a_fault_in_another_resource_leaves_nothing_on_show_that_the_feed_hides(site, service, failing):
+    service.expands = False
+    service.data["Media"] = [photo("a", 1)]
+    service.data["OpenHouse"] = [{"ListingKey": "K005", "OpenHouseDate": "2099-06-13"}]
+    connect(site, service)
+    sync(site)
+    homes = service.data["Property"]
+    homes[0] |= {"InternetAddressDisplayYN": False, "ListPrice": 390_000, "ModificationTimestamp": LATER}
+    homes[1] |= {"StandardStatus": "Closed", "ModificationTimestamp": LATER}
+    homes.pop(2)
+    service.fault = lambda resource, query: resource == failing and (403, {})
+    assert f"{failing} answered 403" in site.run("sync", fails=True).stderr
+    hidden, sold, gone, *others = site.export()
+    assert (hidden["hideAddress"], sold["status"], gone["status"]) == (True, "sold", "withdrawn")
+    assert (len(hidden["photos"]), hidden["professionals"]) == (1, ["M1"])
+    assert not any("status" in one for one in (hidden, *others))
+    service.fault = lambda resource, query: None
+    sync(site)
+    assert [one.get("price") for one in site.export()[:2]] == [390_000, None]
+
+
+@pytest.mark.parametrize("answer", ["refuses", "ignores"])
+def test_a_service_that_cannot_skip_is_read_by_its_links(site, service, answer):
+    def by_links(resource, query):
+        if "$skip" in query and answer == "refuses":
+            return 501, {}
+        status, page = service.page(resource, query | {"$skip": query.get("after", 0)})
+        if link := page.get("@odata.nextLink"):
+            page["@odata.nextLink"] = re.sub("&after=[0-9]+", "", link).replace("%24skip", "after")
+        return status, page
+
+    service.fault = by_links
+    connect(site, service, "page_size = 4")
+    assert sync(site) == [12, 0, 0, 12]
+
+
+def test_a_listed_key_that_is_never_sent_is_reported(site, service):
+    service.ddf = True
+    service.fault = lambda resource, query: resource == "Property" and (200, {"value": [home(0)]})
+    connect(site, service)
+    report = json.loads(site.run("sync", "--json").stdout)
+    assert (report["added"], report["skipped"]) == (1, 11)
+    assert "K001" in report["problems"][0]["message"]
+
+
+def test_a_new_credit_reaches_the_listings_already_stored(site, service):
+    connect(site, service)
+    sync(site)
+    connect(site, service, 'attribution = "Example Board"')
+    assert sync(site) == [0, 12, 0, 12]
+    assert {one["attribution"]["text"] for one in site.export()} == {"Example Board"}
+    assert json.loads(site.run("sync", "--json").stdout)["unchanged"] == 0
+
+
+def test_a_secret_that_the_service_echoes_in_escapes_is_not_shown(site, service):
+    service.tokens = {secret := "Zmlj/dGlvbmFs+c2VjcmV0"}
+    service.fault = lambda resource, query: (400, rb'{"error": "Zmlj\/dGlvbmFs\u002Bc2VjcmV0 is wrong"}')
+    connect(site, service, secret=secret)
+    complaint = site.run("sync", fails=True).stderr
+    assert "is wrong" in complaint
+    assert not any(part in complaint for part in re.split("[/+]", secret))
 
 
 def test_credentials_go_only_to_the_configured_host(site, service):

@@ -36,7 +36,7 @@ class Findings:
     damage: list[str] = field(default_factory=list)
     # The row of the record last yielded, so that a repeated id can be located.
     row: int | None = None
-    # A hash of that row as written. Rows that differ only in a column that is not read are no duplicates.
+    # For a table, a hash of that row. Rows that differ only in a column that is not read are no duplicates.
     row_key: int | None = None
 
     def assume(self, *assumptions: str) -> None:

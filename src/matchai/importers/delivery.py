@@ -2,19 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby, islice
 from typing import TypeVar
 
 from msgspec.structs import replace
+from sqlalchemy import Engine
 
 from matchai.errors import UsageError
-from matchai.importers.options import Reading
+from matchai.importers.batch import Batch
+from matchai.importers.options import PUBLICATIONS, Reading
 from matchai.importers.report import Report, printable
+from matchai.importers.sources import is_source_name
 from matchai.importers.staging import Stage
 from matchai.listings.editing import OPERATOR, Edit, Tally
+from matchai.listings.model import Listing
 from matchai.listings.store import Source
+from matchai.search.index.folder import changing
+from matchai.settings import Settings
 
 Item = TypeVar("Item")
 # Told of the step under way, how many records it has done, and of how many if that is known.
@@ -36,21 +43,60 @@ class Delivery:
     # What an export remembers of its sources.
     exported: dict[str, Source] = field(default_factory=dict)
 
+    def take(self, batch: Batch, how: Reading, progress: Progress | None) -> bool:
+        """Stages a whole batch. Returns whether it held anything."""
+        brokers, found, untold = how.brokers(), False, 0
+        for record in _counting(batch.records, "Reading", batch.size, progress):
+            found = True
+            source = record.source if record.source and is_source_name(record.source) else self.source.name
+            if isinstance(record, Listing):
+                record.professionals = record.professionals or brokers
+                untold += bool(record.price) and not record.transaction
+                self.stage.add_listing(source, record, batch.findings)
+            else:
+                record.published = tuple(dict.fromkeys(record.published + PUBLICATIONS[how.publish]))
+                self.stage.add_professional(source, record)
+        if untold:
+            batch.findings.assume(
+                f"Neither sale nor rent, for the prices that do not say ({untold:,})."
+                " To choose, add --set transaction=sale or --set transaction=rent."
+            )
+        self.snapshot |= batch.is_snapshot
+        self.damage += batch.findings.damage
+        self.exported |= {source.name: source for source in batch.sources if is_source_name(source.name)}
+        return found or bool(batch.sources)
 
-def counting(
-    items: Iterable[Item], step: str, total: int | None, progress: Progress | None
-) -> Iterator[Item]:
-    for done, item in enumerate(items):
-        if progress and not done % 1000:
-            progress(step, done, total)
-        yield item
+
+@contextmanager
+def storing(settings: Settings, engine: Engine, report: Report, progress: Progress | None) -> Iterator[Edit]:
+    """The edit in which deliveries are stored. It completes their report."""
+    total = 0
+    indexed = (lambda done: progress("Indexing", done, total)) if progress else None
+    with changing(engine, settings.folder, progress=indexed) as edit:
+        yield edit
+        published = {name: count for (name, status), count in edit.counts().items() if status == "published"}
+        total = sum(published.values())
+        report.published = sum(published.get(name, 0) for name in report.sources)
+        if report.missing:
+            report.notes.append(
+                f"Still published, though no longer in the file: {report.missing:,}."
+                " To withdraw them, import it with --snapshot."
+            )
+        people = [one for one in edit.professionals() if one.source in report.sources]
+        if report.professionals and people and not any(one.published for one in people):
+            report.notes.append(
+                "No professional has a public profile. To give them one, add --publish pages,"
+                " or --publish cards to show their phone and e-mail too."
+            )
+        if report.dry_run:
+            edit.discard()
 
 
 def deliver(
     edit: Edit, delivery: Delivery, report: Report, *, force: bool, progress: Progress | None = None
 ) -> None:
     stage, known = delivery.stage, edit.sources()
-    names = list(dict.fromkeys([*stage.places, *(name for name, _ in stage.professionals)]))
+    names = list(dict.fromkeys([*stage.offsets, *(name for name, _ in stage.professionals)]))
     before = {name: edit.statuses(name) for name in names or [delivery.source.name]}
     for name, statuses in before.items():
         stage.name_twins(edit, name, statuses)
@@ -58,7 +104,7 @@ def deliver(
     _check_brokers(edit, delivery.source)
 
     for name, statuses in before.items():
-        present, tally = stage.places[name], tallies[name]
+        present, tally = stage.offsets[name], tallies[name]
         gone = [
             id for id, status in statuses.items() if id not in present and status in ("published", "draft")
         ]
@@ -105,7 +151,7 @@ def _save(edit: Edit, stage: Stage, report: Report, progress: Progress | None) -
     for name, entries in groupby(stage.professionals.items(), lambda entry: entry[0][0]):
         report.professionals += edit.save_professionals(name, (professional for _, professional in entries))
     tallies = defaultdict[str, Tally](Tally)
-    listings = counting(stage.listings(), "Storing", sum(map(len, stage.places.values())), progress)
+    listings = _counting(stage.listings(), "Storing", sum(map(len, stage.offsets.values())), progress)
     for name, run in groupby(listings, lambda listing: str(listing.source)):
         tallies[name] += edit.save_listings(name, run)
     return tallies
@@ -169,3 +215,12 @@ def _retire_brokers(edit: Edit, source: str, present: Collection[str], report: R
         report.notes.append(
             f"Professionals no longer in the source, whose profile was unpublished: {count:,}."
         )
+
+
+def _counting(
+    items: Iterable[Item], step: str, total: int | None, progress: Progress | None
+) -> Iterator[Item]:
+    for done, item in enumerate(items):
+        if progress and not done % 1000:
+            progress(step, done, total)
+        yield item

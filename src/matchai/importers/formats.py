@@ -24,11 +24,11 @@ def read_file(path: Path, how: Reading) -> Batch:
     if is_drop(path):
         _refuse_mapping(how, "A Centris drop")
         batch = read_drop(path, Path(how.codes) if how.codes else None)
-    elif are_reso((table := open_table(path)).objects() or ()):
+    elif are_reso((table := open_table(path)).objects()):
         _refuse_mapping(how, "A RESO file")
-        batch = read_reso(table.objects() or ())
-    elif are_records(table.objects() or ()):
-        batch = read_records(table.objects() or (), how.mapping)
+        batch = read_reso(table.objects())
+    elif are_records(table.objects()):
+        batch = read_records(table.objects(), how.mapping)
     else:
         return read_table(table, mapping=how.mapping, fixed=fixed, name=path.name)
     if fixed:

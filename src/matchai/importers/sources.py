@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 
 from matchai.listings.text import fold, words
 
+LONGEST_SOURCE = 200
+
 _MONTH_NAMES = (
     "janvier january janv jan",
     "fevrier february fevr fev feb",
@@ -54,3 +56,7 @@ def name_and_date(stem: str) -> tuple[str, datetime | None]:
         with suppress(TypeError, ValueError):
             date = datetime(**{"day": 1} | parts, tzinfo=UTC)
     return "-".join(words(name)) or "listings", date
+
+
+def is_source_name(source: str) -> bool:
+    return source.isprintable() and len(source) <= LONGEST_SOURCE

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,10 +10,24 @@ from matchai.listings.text import fold, words
 
 MASK = "•••"
 
-_TYPES = words(
-    "rue avenue av ave boulevard boul blvd bd chemin ch rang route rte montee cote place pl croissant allee "
-    "impasse terrasse promenade carre street st road rd drive dr crescent cres court crt lane way terrace"
-)
+# A street's type, which comes before its name in French and after it in English.
+FRENCH_TYPES = {
+    "rue", "avenue", "av", "ave", "boulevard", "boul", "blvd", "bd", "chemin", "ch", "rang", "route", "rte",
+    "montée", "côte", "place", "pl", "croissant", "allée", "impasse", "terrasse", "promenade", "carré",
+}  # fmt: skip
+ENGLISH_TYPES = {
+    "street", "st", "road", "rd", "avenue", "ave", "boulevard", "blvd", "drive", "dr", "crescent", "cres",
+    "court", "crt", "lane", "way", "terrace",
+}  # fmt: skip
+POSTAL_CODE = re.compile(r"\b([ABCEGHJ-NPRSTVXY]\d[A-Z])[ -]?(\d[A-Z]\d)\b", re.I)
+
+
+def any_of(types: Iterable[str]) -> str:
+    """A pattern for these street types, typed with or without their accents."""
+    return f"(?i:{'|'.join(sorted({spelt for name in types for spelt in (name, fold(name))}))})"
+
+
+_TYPES = {fold(name) for name in FRENCH_TYPES | ENGLISH_TYPES}
 _LINKS = words("de du des d la le les l the of saint sainte ste")
 _GENERIC = {*_TYPES, *_LINKS, *words("est ouest nord sud east west north south e o w n s")}
 # Streets are named after these, yet a description uses them for other things.
@@ -28,10 +42,9 @@ _LEADING_NUMBER = re.compile(r"([0-9]+),? +")
 _CIVIC = re.compile(r"\d+[a-dz]?|[a-d]")
 _ORDINAL = re.compile(r"(\d+)(?:i?eme|e|ere?|re|st|nd|rd|th)")
 _WORD = re.compile(r"\d+|[^\W_]+")
-_POSTAL_CODE = re.compile(r"\b([A-Z]\d[A-Z])[ -]?\d[A-Z]\d\b", re.I)
 _LINK_OR_POINT = re.compile(r"(?:https?://|www\.|\b[\w.-]{1,80}\.[a-z]{2,6}/)\S*|-?\b\d{2,3}[.,]\d{4,}")
 _NAME = r"(?:(?:de|du|des|la|le|les) +|[dl]['’]){0,2}[A-ZÀ-Ý][\w'’-]*(?: +[A-ZÀ-Ý][\w'’-]*)*"
-_ANY_TYPE = rf"(?i:{'|'.join(_TYPES)}|montée|côte|allée|carré)\b\.?"
+_ANY_TYPE = rf"{any_of(FRENCH_TYPES | ENGLISH_TYPES)}\b\.?"
 _ANY_ADDRESS = re.compile(
     rf"\b\d{{1,6}}[A-Da-d]?,? +(?:{_ANY_TYPE} +{_NAME}|(?:[A-ZÀ-Ý\d][\w'’-]{{0,30}} +){{1,3}}{_ANY_TYPE})"
 )
@@ -58,7 +71,7 @@ def read_street(address: str) -> Street:
 @lru_cache(16_384)
 def _read_street(address: str) -> Street:
     parts: list[str] = []
-    for piece in _POSTAL_CODE.sub("", _UNIT.sub("", address)).split(","):
+    for piece in POSTAL_CODE.sub("", _UNIT.sub("", address)).split(","):
         # What follows the street is its city.
         if all(map(_CIVIC.fullmatch, parts)):
             parts += words(piece)
@@ -83,7 +96,7 @@ def without_address(text: str, street: Street, ordinary: Set[str] = frozenset())
 
     The `ordinary` words, such as the town's name, go only where they stand as a street's name.
     """
-    text = _POSTAL_CODE.sub(r"\1", _LINK_OR_POINT.sub(MASK, unicodedata.normalize("NFC", text)))
+    text = POSTAL_CODE.sub(r"\1", _LINK_OR_POINT.sub(MASK, unicodedata.normalize("NFC", text)))
     text = _ANY_ADDRESS.sub(MASK, text)
 
     def masked(found: re.Match[str]) -> str:
@@ -96,8 +109,8 @@ def without_address(text: str, street: Street, ordinary: Set[str] = frozenset())
         after = [
             one for one in words(text[found.end() : found.end() + 30]) if not _ORDINAL.fullmatch(f"1{one}")
         ]
-        signs = (*_TYPES, *street.numbers, "au", "at", "no")
-        return MASK if set(before[-1:]) & set(signs) or set(after[:1]) & set(_TYPES) else found[0]
+        signs = {*_TYPES, *street.numbers, "au", "at", "no"}
+        return MASK if signs.intersection(before[-1:]) or _TYPES.intersection(after[:1]) else found[0]
 
     text = _WORD.sub(masked, text)
     return _MASK_WITH_SURROUNDINGS.sub(MASK, text) if MASK in text else text

@@ -222,6 +222,7 @@ def test_sale_prices_and_rents_in_separate_columns(load):
     """)
     assert pick(listings, "transaction", "price", "priceUnit", "monthlyFees") == [
         ("rent", 1500, None, None),
+        ("rent", 2200, None, 300),
         ("sale", 400_000, None, 300),
     ]
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -22,6 +23,8 @@ ROWS = [
 ]
 OBJECTS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 KEYS = ("id", "address", "city", "price", "bathrooms", "description")
+# Excel 97: a merged title, ROWS with a date cell and a true-or-false cell, and a hidden sheet.
+XLS = Path(__file__).with_name("fictional.xls").read_bytes()
 
 
 def text(rows=(HEADER, *ROWS), **dialect):
@@ -68,6 +71,7 @@ FORMS = {
     "title, blanks, repeats": text([["Liste"], [], HEADER, ROWS[0], [""] * 6, HEADER, *ROWS]).encode(),
     "capitals": text([[f" {name.upper()} " for name in HEADER], *ROWS]).encode(),
     "XLSX away from the corner": workbook(),
+    "XLS": XLS,
     "ODS": open_document(),
     "JSON array": OBJECTS,
     "JSON Lines with NaN": "".join(json.dumps(row | {"x": float("nan")}) + "\n" for row in OBJECTS).encode(),
@@ -88,6 +92,11 @@ def test_every_form_gives_the_same_listings(load, form):
     assert load.problems == []
 
 
+def test_an_old_workbooks_dates_and_ticks_are_read_by_their_type(load):
+    found = [(one["availableDate"], one.get("features")) for one in load(XLS, name="export.xls")]
+    assert found == [("2027-07-01", ["pool"]), ("2027-01-07", None)]
+
+
 def test_utf8_is_never_taken_for_windows_text(load):
     row = {"Titre": "铰溜凤缓", "Ville": "Québec", "Prix": 500000, "Description": "é"}
     assert load(json.dumps([row], ensure_ascii=False).encode())[0]["title"] == "铰溜凤缓"
@@ -101,6 +110,7 @@ BAD = {
     "Row 3 cannot be read": text().encode()[:-6],
     "too long": b"Price,Description\n500000," + b"x" * 1_100_000,
     "unpacks to": bomb(),
+    "cannot be read as a workbook": XLS[:2000],
     "first row must name": text(ROWS).encode(),
 }
 

@@ -1,5 +1,6 @@
 """Real exports, with no option, against figures that were computed from them with plain readers."""
 
+import json
 from collections import Counter
 from statistics import median
 
@@ -34,6 +35,15 @@ def test_duproprio_sales(load):
     assert tally(affordable, "bedrooms")[3] == 25
     land = next(one for one in listings if one.get("address") == "chemin des Chatons")
     assert (land["price"], land["priceUnit"], land["lotAreaSqft"]) == (0.25, "sqft", 3_700_000)
+    # A listing is in the region that the file names and in its town's own. The file's 235 leave out 4 in
+    # La Matapédia, which it files under Gaspésie, and its 637 leave out 2 in Courcelles, under Estrie.
+    for region, total in (
+        ("Bas-Saint-Laurent", 235 + 4),
+        ("Gaspésie-Îles-de-la-Madeleine", 74),
+        ("Chaudière-Appalaches", 637 + 2),
+        ("Estrie", 568),
+    ):
+        assert json.loads(load.site.run("search", region, "--json").stdout)["total"] == total
 
 
 def test_kijiji_rentals(load):

@@ -69,7 +69,7 @@ _WITHOUT_WARRANTY = ("Vente sans garantie légale.", "Sold without legal warrant
 def read_listings(drop: Drop, findings: Findings) -> Iterator[Listing]:
     details = _Details(drop)
     if not details.municipalities:
-        findings.assumptions.append(
+        findings.assume(
             "Places come from postal codes and coordinates. With Centris's code tables, add --codes DIR."
         )
     for findings.row, row in drop.numbered(LISTINGS):

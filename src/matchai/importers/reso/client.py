@@ -1,5 +1,6 @@
 """Talks to a RESO Web API service: tokens, pages and retries. Secrets go to the configured hosts alone."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -36,6 +37,10 @@ class FeedError(UsageError):
         return self.status in _UNSUPPORTED
 
 
+class _RepeatedPageError(FeedError):
+    pass
+
+
 class _Page(msgspec.Struct):
     value: list[dict[str, Any]]
     next_link: str | None = msgspec.field(default=None, name="@odata.nextLink")
@@ -69,24 +74,35 @@ class Client:
         query = query if by_links else query | {"$top": str(size)}
         url, count, linked = self._url(resource, query), 0, False
         seen: set[int] = set()
+        is_probe = skips = False
         while True:
-            page = self._get(url)
-            mark = hash(msgspec.json.encode(page.value or page.next_link))
-            if mark in seen:
-                if not linked and count < size:
-                    return  # A service that ignores `$skip` had already sent everything.
-                raise FeedError(f"{resource} sent the same page twice, so it cannot be read to its end.")
-            seen.add(mark)
+            try:
+                page = self._next_page(resource, url, seen)
+            except FeedError as error:
+                # A service that refuses or ignores `$skip` has sent everything, unless it stopped at `$top`.
+                cannot_skip = error.is_unsupported or isinstance(error, _RepeatedPageError)
+                if is_probe and cannot_skip and not skips and count != size:
+                    return
+                raise
+            skips |= is_probe
             count += len(page.value)
             if page.value:
                 yield list(map(Entry, page.value))
             if page.next_link:
-                url, linked = self._own(url, page.next_link), True
+                url, linked, is_probe = self._own(url, page.next_link), True, False
             # Some services take `$top` for the size of the whole answer, and stop their links there.
             elif page.value and not by_links and not (linked and count % size):
-                url = self._url(resource, query | {"$skip": str(count)})
+                url, is_probe = self._url(resource, query | {"$skip": str(count)}), True
             else:
                 return
+
+    def _next_page(self, resource: str, url: httpx2.URL, seen: set[int]) -> _Page:
+        page = self._get(url)
+        mark = hash(msgspec.json.encode(page.value or page.next_link))
+        if mark in seen:
+            raise _RepeatedPageError(f"{resource} sent the same page twice, so it cannot be read to its end.")
+        seen.add(mark)
+        return page
 
     def _url(self, resource: str, query: Query) -> httpx2.URL:
         encoded = urlencode(query, safe="$,'():", quote_via=quote)
@@ -167,7 +183,9 @@ class Client:
             return f"{status} Check the secret in {self._feed.token_env or self._feed.client_secret_env}."
         # A token endpoint may echo the form, in an encoding that hides the secret from a search.
         said = body[:10_000].decode(errors="replace") if reply.request.method == "GET" else ""
-        for hidden in filter(None, (self._secret, self._token)):
+        secrets = [hidden for hidden in (self._secret, self._token) if hidden]
+        # JSON, HTML and URLs escape a secret's punctuation, and leave the runs of letters between it.
+        for hidden in (*secrets, *re.findall("[A-Za-z0-9]{4,}", " ".join(secrets))):
             said = said.replace(hidden, "…")
         return f"{status} {' '.join(said.split())[:200]}".strip()
 

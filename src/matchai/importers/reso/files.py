@@ -41,7 +41,8 @@ def read_reso(rows: Rows) -> Batch:
         read: set[str] = set()
         filled: set[str] = set()
         for findings.row, row in rows:
-            if row.keys() & {"MediaKey", "OpenHouseKey"}:
+            is_office = "OfficeKey" in row and row.keys().isdisjoint(("ListingKey", "MemberKey", *_COMMON))
+            if is_office or row.keys() & {"MediaKey", "OpenHouseKey"}:
                 findings.skip(findings.row, None, "This is neither a Property nor a Member.")
                 continue
             fields = _Watched(row)

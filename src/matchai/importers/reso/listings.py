@@ -158,7 +158,9 @@ def _offer(entry: Entry, findings: Findings) -> dict[str, Any]:
     price = entry.number("ListPrice") or None
     rent = entry.number("TotalActualRent") or entry.number("LeaseAmount") or None
     deal = entry.lookup("TransactionType") or entry.lookup("PropertyType")
-    is_lease = bool(re.search("lease|rent", deal)) or bool(rent and not price and not deal)
+    # The `ListPrice` of a property "For Sale Or Lease" is no rent.
+    is_either = not deal or bool("sale" in deal and re.search("lease|rent", deal))
+    is_lease = bool(rent and not price) if is_either else bool(re.search("lease|rent", deal))
     area = entry.lookup("LeasePerUnit" if is_lease else "PricePerUnit", "ListPriceUnit")
     measure = _AREA_UNITS.get(area.removeprefix("per"))
     per_area = measure if measure in ("sqft", "sqm") else None

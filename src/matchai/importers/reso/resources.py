@@ -53,19 +53,20 @@ class Resources:
             query = {"$filter": condition}
             yield from self._optional(resource, query | {"$orderby": f"{resource}Key"}, query)
 
-    def _listings(self, condition: str | None, order: str) -> Iterator[list[Entry]]:
-        query = self._filtered(condition, order)
-        expanded = [query | {"$expand": "Media"}] if self._expands else []
-        for page in self._first_supported("Property", *expanded, query):
-            if not (self._feed.is_ddf or any("Media" in entry.fields for entry in page)):
-                self._nest_media({entry.text("ListingKey"): entry for entry in page})
-            yield page
-
-    def _nest_media(self, listings: dict[str, Entry]) -> None:
+    def nest_media(self, page: list[Entry]) -> None:
+        """Puts the photos into listings that came without them."""
+        if self._feed.is_ddf or any("Media" in entry.fields for entry in page):
+            return
+        listings = {entry.text("ListingKey"): entry for entry in page}
         for media in self.related("Media", "ResourceRecordKey", listings):
             owner = listings.get(media.text("ResourceRecordKey"))
             if owner and media.lookup("ResourceName") in ("", "property"):
                 owner.fields.setdefault("Media", []).append(media.fields)
+
+    def _listings(self, condition: str | None, order: str) -> Iterator[list[Entry]]:
+        query = self._filtered(condition, order)
+        expanded = [query | {"$expand": "Media"}] if self._expands else []
+        return self._first_supported("Property", *expanded, query)
 
     def _among(self, field: str, keys: Iterable[str]) -> Iterator[str]:
         for some in chunks(keys, _KEYS_AT_ONCE):

@@ -5,20 +5,18 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
 from filelock import FileLock, Timeout
-from msgspec.structs import replace
 from sqlalchemy import Engine, func, select
 
 from matchai.db.engine import transaction
 from matchai.errors import UsageError
-from matchai.importers.delivery import Progress, too_many_lost
-from matchai.importers.load import staging, storing
+from matchai.importers.delivery import Progress, storing, too_many_lost
 from matchai.importers.report import Report
 from matchai.importers.reso.client import Client, FeedError
-from matchai.importers.reso.listings import open_houses
-from matchai.importers.reso.pull import Pull
+from matchai.importers.reso.pull import CREDIT, Pull
 from matchai.importers.reso.resources import Resources
 from matchai.importers.reso.schedule import TRIED_AT, is_due
-from matchai.listings.editing import Edit
+from matchai.importers.staging import staging
+from matchai.listings.model import Status
 from matchai.listings.store import Source, reading
 from matchai.settings import Settings
 from matchai.settings.feeds import Feed
@@ -55,21 +53,22 @@ def sync_feed(
                         progress("Fetching", count, None)
         except UsageError as error:
             failure = str(error)
-            if kept := len(stage.places[name]):
+            if kept := len(stage.offsets[name]):
                 failure += f" Listings kept, from which the next sync goes on: {kept:,}."
         report.files.append((name, pull.findings))
         with storing(settings, engine, report, progress) as edit:
-            if not force and (doubts := _doubts(edit, pull)):
+            if not force and (doubts := _doubts(edit.statuses(name), pull.gone)):
                 failure = (
                     f"{doubts[0]} None was withdrawn. If that is right, run: matchai sync {name} --force"
                 )
                 pull.gone = []
-            _store(edit, pull, report)
+            pull.store(edit, report)
             source.newest_update = max(
                 filter(None, (source.newest_update, stage.newest.get(name))), default=None
             )
             source.memory |= {TRIED_AT: datetime.now(UTC).timestamp(), _OFFERED: sorted(offered)}
-            source.imported_at = source.imported_at if failure else edit.now
+            if not failure:
+                source.imported_at, source.memory[CREDIT] = edit.now, feed.attribution
             edit.remember(source)
     if failure:
         raise UsageError(failure)
@@ -105,22 +104,6 @@ def _turn(settings: Settings, engine: Engine, name: str) -> Iterator[bool]:
             yield True
 
 
-def _doubts(edit: Edit, pull: Pull) -> list[str]:
-    statuses = edit.statuses(pull.name)
-    lost = sum(statuses[id] == "published" for id in pull.gone)
+def _doubts(statuses: dict[str, Status], gone: list[str]) -> list[str]:
+    lost = sum(statuses[id] == "published" for id in gone)
     return too_many_lost(lost, sum(status == "published" for status in statuses.values()))
-
-
-def _store(edit: Edit, pull: Pull, report: Report) -> None:
-    name, stage = pull.name, pull.stage
-    report.professionals += edit.save_professionals(name, stage.professionals.values())
-    report.listings += edit.save_listings(name, stage.listings())
-    report.withdrawn += edit.withdraw(name, pull.gone)
-    if pull.visits is not None:
-        # An open house can change while its listing does not.
-        changed = [
-            replace(listing, open_houses=visits)
-            for listing in edit.listings(name, "published")
-            if (visits := open_houses(pull.visits.get(str(listing.id), ()), listing)) != listing.open_houses
-        ]
-        report.listings += edit.save_listings(name, changed)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from matchai.importers.tables.cells import Facts, UnreadableError, one_line
 from matchai.importers.tables.table import ITEM
 from matchai.importers.tables.vocabulary import VALUES, Terms, plain, word_set
+from matchai.listings.streets import ENGLISH_TYPES, FRENCH_TYPES, POSTAL_CODE, any_of
 from matchai.listings.text import name_key
 from matchai.search.places import Gazetteer, Place
 
@@ -14,17 +15,16 @@ _STATES = Terms(VALUES["states"]).meaning | {code.lower(): code for code in VALU
 _COUNTRIES = Terms(VALUES["countries"]).meaning
 _NO_ADDRESS = word_set("noAddress")
 
-POSTAL_CODE = re.compile(r"\b([ABCEGHJ-NPRSTVXY]\d[A-Z])[ -]?(\d[A-Z]\d)\b", re.IGNORECASE)
 _POSTAL_AREA = re.compile(r"(?:^|, |\b[A-Z]{2} )([A-Z]\d[A-Z])(?:, Canada)?$")
 _STATE_AND_ZIP = re.compile(r"[, ] ?([A-Z]{2}),? (\d{5})(?:-\d{4})?(?:,? (?:USA?|United States))?$")
 _SEPARATOR = re.compile(r"\s*[,|]\s*(?![^(]{0,80}\))")
 _TRAILING_PROVINCE = re.compile(r"(.+?) \(?([A-Z]{2}|Qc|Qu[ée]bec(?=\))|Ontario|Alberta|British Columbia)\)?")
 _DISTRICT = re.compile(r"(?:quartier|neighbou?rhood|secteur|arrondissement) (.+)", re.IGNORECASE)
 _BRACKETED = re.compile(r"([^()]+?) ?\((.+)\)")
+# "Côte Saint-Luc", "Terrasse Vaudreuil" and "Lakeview Terrace" are places more often than streets.
+_BEFORE, _AFTER = any_of(FRENCH_TYPES - {"côte", "terrasse"}), any_of(ENGLISH_TYPES - {"terrace"})
 _STREET = re.compile(
-    r"\d|^(?:rue|av|ave|avenue|boul|boulevard|blvd|ch|chemin|route|rang|mont[ée]e|all[ée]e|impasse|croissant"
-    r"|app|apt|appartement|suite|unit|unit[ée]|local|bureau|lot|ph)[ .]"
-    r"| (?:street|st|road|rd|avenue|ave|drive|dr|boulevard|blvd|crescent|court|lane|way)\.?$",
+    rf"\d|^(?:{_BEFORE}|app|apt|appartement|suite|unit|unit[ée]|local|bureau|lot|ph)[ .]| {_AFTER}\.?$",
     re.IGNORECASE,
 )
 _STREET_ALONE = re.compile(r"\d[\d-]*,? [^\d,|]+")

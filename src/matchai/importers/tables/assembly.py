@@ -4,9 +4,9 @@ from datetime import datetime, tzinfo
 from itertools import zip_longest
 
 from matchai.importers.tables.cells import Facts
+from matchai.importers.tables.clues import type_in_label, type_in_title
 from matchai.importers.tables.pricing import Doubt
 from matchai.importers.tables.sizes import bedrooms_in_text, counts_as_bedroom
-from matchai.importers.tables.terms import type_in_label, type_in_title
 from matchai.listings.clocks import zone_of
 from matchai.listings.model import FEATURES, Bilingual, Listing, OpenHouse
 

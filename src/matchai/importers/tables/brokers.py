@@ -7,7 +7,7 @@ from hashlib import blake2b
 
 from matchai.importers.tables.cells import Column, Parser, is_blank, items, one_line, paragraphs
 from matchai.importers.tables.headers import BROKER_FIELDS, broker_meanings, names_broker, ordinal
-from matchai.importers.tables.layout import Source
+from matchai.importers.tables.layout import Binding
 from matchai.importers.tables.table import ITEM, SUBITEM
 from matchai.importers.tables.terms import yes_or_no
 from matchai.importers.tables.vocabulary import VALUES, Terms, plain, word_set
@@ -37,9 +37,9 @@ Details = dict[str, str]
 class Brokers:
     """Remembers the brokers met so far, so that each is handed over once."""
 
-    def __init__(self, sources: Iterable[Source], fixed: Details) -> None:
-        self._sources = _agents_first([source for source in sources if source.field in BROKER_FIELDS])
-        self._indexes = [source.column.index for source in self._sources]
+    def __init__(self, bindings: Iterable[Binding], fixed: Details) -> None:
+        self._bindings = _agents_first([binding for binding in bindings if binding.field in BROKER_FIELDS])
+        self._indexes = [binding.column.index for binding in self._bindings]
         self._fixed = fixed
         self._known: dict[str, Professional] = {}
         self._ids = lru_cache(20_000)(self._read)
@@ -47,7 +47,7 @@ class Brokers:
         self.news: list[Professional] = []
 
     def __bool__(self) -> bool:
-        return bool(self._sources or self._fixed)
+        return bool(self._bindings or self._fixed)
 
     def of_row(self, cells: list[str]) -> tuple[str, ...]:
         return self._ids(*[cells[index] for index in self._indexes])
@@ -58,11 +58,11 @@ class Brokers:
 
     def _people(self, cells: tuple[str, ...]) -> Iterator[Details]:
         people: dict[tuple[int, int], Details] = {}
-        for source, cell in zip(self._sources, cells, strict=True):
+        for binding, cell in zip(self._bindings, cells, strict=True):
             for position, value in enumerate(map(str.strip, cell.split(ITEM))):
                 if not is_blank(value):
-                    people.setdefault((ordinal(source.column.name), position), {}).setdefault(
-                        source.field, value
+                    people.setdefault((ordinal(binding.column.name), position), {}).setdefault(
+                        binding.field, value
                     )
         first = people.get((1, 0), {})
         shared = {"agency": first["agency"]} if "agency" in first else {}
@@ -85,27 +85,27 @@ class Brokers:
         return id
 
 
-def roster_sources(columns: list[Column], names: list[str]) -> list[Source]:
+def roster_bindings(columns: list[Column], names: list[str]) -> list[Binding]:
     """The columns of a list of brokers, in which a plain "Name" is a broker's. Any other list has none."""
-    sources = [
-        Source(found[0].field, column, Parser(lambda _text: {}))
+    bindings = [
+        Binding(found[0].field, column, Parser(lambda _text: {}))
         for column in columns
         if (found := broker_meanings(column.name)) and column.values
     ]
-    fields = {source.field for source in sources}
+    fields = {binding.field for binding in bindings}
     is_roster = any(map(names_broker, names)) or "brokerLicence" in fields
-    return sources if is_roster and fields & {"brokerName", "brokerLastName"} else []
+    return bindings if is_roster and fields & {"brokerName", "brokerLastName"} else []
 
 
-def _agents_first(sources: list[Source]) -> list[Source]:
+def _agents_first(bindings: list[Binding]) -> list[Binding]:
     """Where a row has both an agent and a broker, the broker is the agent's firm."""
-    firm = [source for source in sources if "broker" in source.column.label.split()]
-    if not any(source.field == "brokerName" and "agent" in source.column.label for source in sources):
-        return sources
+    firm = [binding for binding in bindings if "broker" in binding.column.label.split()]
+    if not any(binding.field == "brokerName" and "agent" in binding.column.label for binding in bindings):
+        return bindings
     names = [
-        Source("agency", source.column, source.parser) for source in firm if source.field == "brokerName"
+        Binding("agency", binding.column, binding.parser) for binding in firm if binding.field == "brokerName"
     ]
-    return [source for source in sources if source not in firm] + names
+    return [binding for binding in bindings if binding not in firm] + names
 
 
 def _professional(details: Details) -> Professional | None:

@@ -7,7 +7,7 @@ from matchai.importers.tables.assembly import settle_type
 from matchai.importers.tables.cells import DOUBT, Facts
 from matchai.importers.tables.headers import BROKER_FIELDS
 from matchai.importers.tables.joins import JOINED, joins
-from matchai.importers.tables.layout import Layout, Source
+from matchai.importers.tables.layout import Binding, Layout
 from matchai.importers.tables.pricing import Doubt
 
 _REMEMBERED_CELLS = 8192
@@ -16,14 +16,14 @@ _REMEMBERED_CELLS = 8192
 class FactReader:
     def __init__(self, layout: Layout, base: Facts) -> None:
         self._base, self._joins = base, joins(layout)
-        read = [source for source in layout.sources if source.field not in (*JOINED, *BROKER_FIELDS)]
+        read = [binding for binding in layout.bindings if binding.field not in (*JOINED, *BROKER_FIELDS)]
         # Later facts replace earlier ones, so a whole address comes first and the best named column last.
         read.reverse()
-        read.sort(key=lambda source: source.field not in ("address", "street"))
-        self._cells = [_cell_reader(source) for source in read if source.field != "photos"]
-        self._photos = sorted(_cell_reader(source) for source in read if source.field == "photos")
+        read.sort(key=lambda binding: binding.field not in ("address", "street"))
+        self._cells = [_cell_reader(binding) for binding in read if binding.field != "photos"]
+        self._photos = sorted(_cell_reader(binding) for binding in read if binding.field == "photos")
 
-    def read(self, cells: list[str], doubt: Doubt) -> Facts:
+    def read(self, cells: list[str], doubt: Doubt = lambda _column, _message: None) -> Facts:
         for join in self._joins:
             join(cells)
         facts = self._base.copy()
@@ -45,8 +45,12 @@ class FactReader:
         return facts
 
 
-def _cell_reader(source: Source) -> tuple[int, str, Callable[[str], Facts]]:
-    values, read = source.column.values, source.parser.read
+def _cell_reader(binding: Binding) -> tuple[int, str, Callable[[str], Facts]]:
+    values, read = binding.column.values, binding.parser.read
     # Remembering cells only pays where they repeat.
     is_varied = len(values) > 500 and len(set(values)) > 0.97 * len(values)
-    return source.column.index, source.column.name, read if is_varied else lru_cache(_REMEMBERED_CELLS)(read)
+    return (
+        binding.column.index,
+        binding.column.name,
+        read if is_varied else lru_cache(_REMEMBERED_CELLS)(read),
+    )

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from matchai.importers.tables import addresses, dates, money, sizes, terms
+from matchai.importers.tables import addresses, clues, dates, money, sizes, terms
+from matchai.importers.tables.areas import areas
 from matchai.importers.tables.cells import (
     Column,
     Facts,
@@ -65,10 +66,10 @@ def parser_for(name: str, column: Column, conventions: Conventions) -> Parser:
         case "address" | "street":
             has_city = conventions.has_city
             return Parser(
-                lambda text: addresses.address(text, has_city) | terms.sold_banner(text, or_last=True)
+                lambda text: addresses.address(text, has_city) | clues.sold_banner(text, or_last=True)
             )
         case "areaSqft" | "lotAreaSqft":
-            return sizes.areas(column, key, conventions.area_units.get(name))
+            return areas(column, key, conventions.area_units.get(name))
         case "listedAt" | "updatedAt" | "availableDate":
             return dates.dates(column, key, conventions.date_order)
         case "openHouses" | "openHouseEnd":
@@ -117,8 +118,8 @@ def _texts(column: Column, key: str) -> Parser:
     key = f"{key}_{language}" if language else key
 
     def parse(text: str) -> Facts:
-        facts = {key: one_line(text)} | terms.clues_in_title(text) if is_title else {key: paragraphs(text)}
-        return facts | terms.sold_banner(text, or_last=is_title)
+        facts = {key: one_line(text)} | clues.in_title(text) if is_title else {key: paragraphs(text)}
+        return facts | clues.sold_banner(text, or_last=is_title)
 
     return Parser(parse, longest=MAX_CELL_CHARACTERS)
 
@@ -135,7 +136,7 @@ def _links(text: str) -> list[str]:
 
 def _source_url(text: str) -> Facts:
     link = _links(text)[0]
-    facts = {"source_url": link} | terms.clues_in_link(link)
+    facts = {"source_url": link} | clues.in_link(link)
     if found := _CENTRIS_NUMBER.match(link):
         facts["centris_number"] = found[1]
     elif found := _NUMBER_IN_LINK.match(link):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from matchai.errors import UsageError
-from matchai.importers.tables import addresses, dates, money, proofs, sizes, terms
+from matchai.importers.tables import addresses, clues, dates, money, proofs, sizes, terms
 from matchai.importers.tables.cells import Column, Parser, quoted
 from matchai.importers.tables.fields import Conventions, parser_for
 from matchai.importers.tables.headers import BROKER_FIELDS, Meaning, is_foreign, meanings, ordinal
@@ -34,7 +34,9 @@ _LAST = 1000
 
 
 @dataclass
-class Source:
+class Binding:
+    """A field, a column that holds it, and how that column is read."""
+
     field: str
     column: Column
     parser: Parser
@@ -51,7 +53,7 @@ class Layout:
             is_french=any(not _FRENCH.isdisjoint(column.label.split()) for column in survey.columns),
         )
         # The best named first.
-        self.sources: list[Source] = []
+        self.bindings: list[Binding] = []
         self._assumptions: list[str] = []
         if thousands and not fixed.price_scale:
             self._assumptions.append(
@@ -68,15 +70,15 @@ class Layout:
         self._drop_misleading()
         self._drop_city_centres()
         self._conventions.has_city = bool(self.columns("city")) or "city" in fixed.values
-        for source in self.sources:
-            if source.field in ("address", "street"):
-                source.parser = parser_for(source.field, source.column, self._conventions)
+        for binding in self.bindings:
+            if binding.field in ("address", "street"):
+                binding.parser = parser_for(binding.field, binding.column, self._conventions)
 
     def columns(self, *fields: str) -> list[Column]:
-        return [source.column for source in self.sources if source.field in fields]
+        return [binding.column for binding in self.bindings if binding.field in fields]
 
     def assumed(self) -> list[str]:
-        texts = [*self._assumptions, *(source.parser.assumption for source in self.sources)]
+        texts = [*self._assumptions, *(binding.parser.assumption for binding in self.bindings)]
         texts += [
             f"“{column.name}” does not read as {name}, so it was left out. --map would read it all the same."
             for name, column in self._refuted
@@ -85,16 +87,16 @@ class Layout:
         return [text for text in dict.fromkeys(texts) if text]
 
     def _unused(self) -> list[Column]:
-        used = {source.column.index for source in self.sources}
+        used = {binding.column.index for binding in self.bindings}
         return [column for column in self._survey.columns if column.index not in used]
 
     def describes_listings(self) -> bool:
         """A list of clients has addresses too."""
-        return bool(self.columns(*_TELLING)) and len(self.sources) > 1
+        return bool(self.columns(*_TELLING)) and len(self.bindings) > 1
 
     def raise_questions(self) -> None:
         """Stops the import if something about the whole sheet is in doubt."""
-        questions = [source.parser.question for source in self.sources if source.parser.question]
+        questions = [binding.parser.question for binding in self.bindings if binding.parser.question]
         for name, column in self._refuted:
             if name in _VITAL and not self.columns(*(PRICES if name in PRICES else [name])):
                 questions.append(
@@ -112,7 +114,7 @@ class Layout:
             raise UsageError("\n".join(dict.fromkeys(questions)))
 
     def _take(self, name: str, column: Column) -> None:
-        self.sources.append(Source(name, column, parser_for(name, column, self._conventions)))
+        self.bindings.append(Binding(name, column, parser_for(name, column, self._conventions)))
 
     def _is_open(self, name: str) -> bool:
         is_declined = name in PRICES and self._mapping.get("price") == ""
@@ -142,7 +144,7 @@ class Layout:
                 continue
             parser = parser_for(name, column, self._conventions)
             if proofs.bears_out(name, column, parser, meaning.vague):
-                self.sources.append(Source(name, column, parser))
+                self.bindings.append(Binding(name, column, parser))
                 used.add(column.index)
             elif not meaning.vague:
                 self._refuted.append((name, column))
@@ -160,9 +162,9 @@ class Layout:
             elif said and self._is_open("transaction") and all(map(terms.OFFERS.within, said)):
                 self._take("transaction", column)
             elif is_wanted and "isSold" not in self._mapping:
-                read = terms.closing_note if _NOTES.search(column.label) else terms.sold_note
+                read = clues.closing_note if _NOTES.search(column.label) else clues.sold_note
                 if any(map(read, column.values)):
-                    self.sources.append(Source("isSold", column, Parser(read, longest=MAX_CELL_CHARACTERS)))
+                    self.bindings.append(Binding("isSold", column, Parser(read, longest=MAX_CELL_CHARACTERS)))
                     self._assumptions.append(f"“{column.name}” is read only for what is sold or withdrawn.")
 
     def _match_bedrooms(self) -> None:
@@ -177,27 +179,27 @@ class Layout:
                 self._take("features", column)
 
     def _drop_misleading(self) -> None:
-        for source in list(self.sources):
-            if source.field not in self._mapping and self._misleads(source):
-                self.sources.remove(source)
+        for binding in list(self.bindings):
+            if binding.field not in self._mapping and self._misleads(binding):
+                self.bindings.remove(binding)
 
     def _drop_city_centres(self) -> None:
         points = self.columns(*_POINT)
         if self._mapping.keys().isdisjoint(_POINT) and proofs.are_city_centres(
             points, self.columns("address", "street"), self.columns("city"), self._survey.rows
         ):
-            self.sources = [source for source in self.sources if source.field not in _POINT]
+            self.bindings = [binding for binding in self.bindings if binding.field not in _POINT]
             self._assumptions.append("The coordinates are those of each city, so they were left out.")
 
-    def _misleads(self, source: Source) -> bool:
-        match source.field:
+    def _misleads(self, binding: Binding) -> bool:
+        match binding.field:
             case "salePrice":
                 # Beside an asking price, it is what the buyer paid.
                 return any(column.values and not money.is_rate(column) for column in self.columns("price"))
             case "soldOn":
                 # Beside a status, it may be about an earlier sale.
                 return bool(self.columns("status"))
-            case "photos" if "." in source.column.name and source.column is not self.columns("photos")[0]:
+            case "photos" if "." in binding.column.name and binding.column is not self.columns("photos")[0]:
                 # Deep in a JSON row, it is the same photos in another size, or a link to a page of them.
                 return "[]" in self.columns("photos")[0].name
             case "streetNumber" if streets := self.columns("street") or self.columns("address"):

@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 
 from matchai.errors import UsageError
+from matchai.importers.tables.areas import AREA_UNITS
 from matchai.importers.tables.cells import DOUBT, Column, items
 from matchai.importers.tables.dates import ORDERS
 from matchai.importers.tables.fields import Conventions, attribute, parser_for
 from matchai.importers.tables.headers import BROKER_FIELDS, LISTING_FIELDS
-from matchai.importers.tables.sizes import AREA_UNITS
 from matchai.importers.tables.vocabulary import plain
 from matchai.listings.model import FEATURES, Listing
 from matchai.listings.text import words

@@ -1,5 +1,6 @@
 """Sale or rent, a whole price or a rate: settled from what the row says, then from what the file shows."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _ASK = "Add --set transaction=rent or --set transaction=sale."
 _ASK_SCALE = "If they are in thousands of dollars, add --set priceScale=1000."
 # Files of sales seldom have a column for these.
 _TERMS_OF_A_LEASE = ("furnished", "pets_allowed", "heating_included", "is_vacant")
+_ASKING = re.compile("demande|asking|prix|price")
 
 Doubt = Callable[[str | None, str], None]
 
@@ -34,6 +36,10 @@ class Pricing:
     assumption: str | None = None
     # How many amounts were taken for a rate per square foot.
     rates: int = 0
+    # Whether the sheet's rents are asked of a new tenant, rather than paid by the present one.
+    rents_are_asked: bool = False
+    # How many rows gave both a sale and a rental.
+    pairs: int = 0
 
     @classmethod
     def from_evidence(cls, sample: list[Facts], names: list[str], fixed: str | None) -> "Pricing":
@@ -41,6 +47,12 @@ class Pricing:
         _check_scale(sample, fixed)
         if fixed:
             return cls(fixed, fixed, fixed)
+        pricing = cls._guessed(sample, names)
+        pricing.rents_are_asked = any("rent" in facts and _is_asking_rent(facts) for facts in sample)
+        return pricing
+
+    @classmethod
+    def _guessed(cls, sample: list[Facts], names: list[str]) -> "Pricing":
         told, reason = _told_by_words(sample, names)
         silent = [facts for facts in sample if not _stated(facts)[0]]
         if not silent:
@@ -77,6 +89,15 @@ class Pricing:
         assumption += f", and one under {_LEAST_SALE:,} $ is a monthly rent." if has_rents else "."
         return cls("sale", "rent" if has_rents else None, None, assumption)
 
+    def offers(self, facts: Facts) -> list[Facts]:
+        """A property both for sale and for rent is two listings, and the rental's id ends in L."""
+        if "rent" not in facts or "asked" not in facts or not self._is_both(facts):
+            return [facts]
+        self.pairs += 1
+        sale = {key: value for key, value in facts.items() if key != "rent"} | {"transaction": "sale"}
+        id = facts["id"] if facts["id"] is not None else facts.get("mls_number", facts.get("centris_number"))
+        return [sale, facts | {"transaction": "rent", "id": id and f"{id}L"}]
+
     def settle(self, facts: Facts, doubt: Doubt) -> None:
         transaction, price = _stated(facts)
         transaction = transaction or self._likely(facts.get("suggested"), price)
@@ -109,7 +130,17 @@ class Pricing:
 
     def assumptions(self) -> list[str]:
         rates = f"{self.rates:,} amounts under {_RATES} $ for land or premises are rates per square foot."
-        return [text for text in (self.assumption, self.rates and rates) if text]
+        pairs = f"Rows both for sale and for rent, each of which gave two listings: {self.pairs:,}."
+        return [text for text in (self.assumption, self.rates and rates, self.pairs and pairs) if text]
+
+    def _is_both(self, facts: Facts) -> bool:
+        if facts["asked"].transaction == "rent" or "transaction" in facts:
+            return False
+        if "sale_or_rent" in facts:
+            return True
+        # What a plex's tenants pay is its revenue.
+        is_let_whole = facts.get("property_type") != "plex" and "offered" not in facts
+        return self.rents_are_asked and is_let_whole and _stated(facts)[0] == "sale"
 
     def _likely(self, suggested: str | None, price: Price | None) -> str | None:
         if price is None or price.amount < _RATES:
@@ -131,6 +162,10 @@ def _stated(facts: Facts) -> tuple[str | None, Price | None]:
     if price and not transaction:
         transaction = price.transaction or ("sale" if rent and price.amount >= _SALES else None)
     return transaction, price
+
+
+def _is_asking_rent(facts: Facts) -> bool:
+    return "asked" not in facts or bool(_ASKING.search(plain(facts["rent"].column)))
 
 
 def _check_scale(sample: list[Facts], fixed: str | None) -> None:

@@ -8,6 +8,7 @@ from matchai.importers.tables import addresses, money, sizes, terms
 from matchai.importers.tables.cells import DOUBT, Column, Parser
 from matchai.importers.tables.headers import is_foreign, meanings
 from matchai.importers.tables.vocabulary import plain
+from matchai.listings.streets import POSTAL_CODE
 
 # The share of a column's cells that must be readable, if its name is clear, and if it is vague.
 _CLEAR_SHARE, _VAGUE_SHARE = 0.25, 0.7
@@ -104,10 +105,7 @@ def _are_ids(values: list[str], vague: bool) -> bool:
         return len(values) < 4 or len(set(values)) > 0.3 * len(values)
     # A row's number is no id: next month it belongs to another listing.
     is_counter = all(value.isdecimal() and len(value) < 5 for value in values)
-    is_code = (
-        _share(values, re.compile(r"\S*\d\S*$").match) > 0.9
-        and _share(values, addresses.POSTAL_CODE.match) < 0.5
-    )
+    is_code = _share(values, re.compile(r"\S*\d\S*$").match) > 0.9 and _share(values, POSTAL_CODE.match) < 0.5
     return is_code and not is_counter and len(set(values)) > 0.9 * len(values)
 
 

@@ -5,9 +5,9 @@ from itertools import chain
 
 from matchai.errors import UsageError
 from matchai.importers.batch import Batch, Findings
-from matchai.importers.tables.brokers import Brokers, roster_sources
+from matchai.importers.tables.brokers import Brokers, roster_bindings
 from matchai.importers.tables.cells import Column, quoted
-from matchai.importers.tables.layout import PRICES, Layout, Source
+from matchai.importers.tables.layout import PRICES, Binding, Layout
 from matchai.importers.tables.options import read_fixed, read_mapping
 from matchai.importers.tables.rows import SheetReader
 from matchai.importers.tables.survey import survey
@@ -31,12 +31,12 @@ def read_table(table: Table, *, mapping: dict[str, str], fixed: dict[str, str], 
             layout.raise_questions()
             readers.append(SheetReader(sheet, found, layout, settings, name, findings).records())
             findings.assume(*layout.assumed())
-            _report(found.columns, layout.sources, findings)
-        elif sources := roster_sources(
+            _report(found.columns, layout.bindings, findings)
+        elif bindings := roster_bindings(
             found.columns, [sheet.name, name] if len(surveys) == 1 else [sheet.name]
         ):
-            readers.append(_roster(sheet, Brokers(sources, settings.broker)))
-            _report(found.columns, sources, findings)
+            readers.append(_roster(sheet, Brokers(bindings, settings.broker)))
+            _report(found.columns, bindings, findings)
         else:
             title = sheet.name or sheet.caption or ", ".join(sheet.columns)
             findings.assume(f"{quoted(title)} holds no listings, and was not read.")
@@ -56,12 +56,12 @@ def _roster(sheet: Sheet, brokers: Brokers) -> Iterator[Record]:
     yield from brokers.news
 
 
-def _report(columns: list[Column], sources: list[Source], findings: Findings) -> None:
-    for field in dict.fromkeys(source.field for source in sources):
+def _report(columns: list[Column], bindings: list[Binding], findings: Findings) -> None:
+    for field in dict.fromkeys(binding.field for binding in bindings):
         findings.mapping.setdefault(
-            field, ", ".join(one.column.name for one in sources if one.field == field)
+            field, ", ".join(one.column.name for one in bindings if one.field == field)
         )
-    used = {source.column.index for source in sources}
+    used = {binding.column.index for binding in bindings}
     for column in columns:
         if column.index not in used and (column.name or column.values):
             findings.ignore(column.name or f"column {column.index + 1}")

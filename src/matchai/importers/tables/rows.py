@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from matchai.errors import UsageError
 from matchai.importers.batch import Findings
-from matchai.importers.tables import terms
+from matchai.importers.tables import clues, terms
 from matchai.importers.tables.assembly import to_listing
 from matchai.importers.tables.brokers import Brokers
 from matchai.importers.tables.cells import Facts, quoted
 from matchai.importers.tables.facts import FactReader
+from matchai.importers.tables.ids import id_reader
 from matchai.importers.tables.layout import Layout
 from matchai.importers.tables.options import Fixed
 from matchai.importers.tables.pricing import Pricing
@@ -17,7 +18,6 @@ from matchai.importers.tables.survey import Survey
 from matchai.importers.tables.table import Sheet, is_lone
 from matchai.importers.tables.vocabulary import plain, word_set
 from matchai.listings.model import Record
-from matchai.listings.text import name_key
 
 _TOTAL = re.compile(rf"(?i)(?:{'|'.join(word_set('totals'))})\b[ :]*(.{{0,24}})$")
 # A row with none of these describes nothing.
@@ -38,7 +38,7 @@ class SheetReader:
     ) -> None:
         self._sheet, self._survey, self._findings = sheet, survey, findings
         self._fixed = dict(fixed.values)
-        self._brokers = Brokers(layout.sources, fixed.broker)
+        self._brokers = Brokers(layout.bindings, fixed.broker)
         self._status_column = next(
             (column.name for column in layout.columns("status", "isActive") if column.values), None
         )
@@ -46,12 +46,11 @@ class SheetReader:
         self._opening = self._first_heading(file_name)
         self._skips_first_cell = bool(_ROW_COUNTER.fullmatch(sheet.columns[0]))
 
-        sample = [self._facts(list(cells), lambda _column, _message: None) for cells in survey.rows]
+        sample = [self._facts(list(cells)) for cells in survey.rows]
         names = [" ".join(survey.headings), *sheet.headings, file_name]
         names += filter(_ABOUT_A_LEASE.search, sheet.columns)
         self._pricing = Pricing.from_evidence(sample, names, self._fixed.pop("transaction", None))
-        self._id_key = self._choose_id(layout, sample)
-        self._owners = _first_owners(sample, self._id_key)
+        self._id_of = id_reader(sheet, survey, layout, sample, findings)
         if self._status_column and "status" not in self._fixed:
             _check_some_active(sample, self._status_column)
 
@@ -90,16 +89,14 @@ class SheetReader:
                 self._status_column,
                 "The row has no status, so it is a draft. --set status=published would show it.",
             )
-        id = facts["id"] = facts.get(self._id_key)
-        if id in self._owners and self._owners[id] != _home(facts):
-            self._doubt("id", f"Another property has the id {id}, so this one was given its own.")
-            facts["id"] = None
+        facts["id"] = self._id_of(facts)
         if self._brokers and (ids := self._brokers.of_row(cells)):
             facts["professionals"] = ids
             yield from self._brokers.news
             self._brokers.news.clear()
-        self._pricing.settle(facts, self._doubt)
-        yield to_listing(facts, self._fixed, self._doubt)
+        for offer in self._pricing.offers(facts):
+            self._pricing.settle(offer, self._doubt)
+            yield to_listing(offer, self._fixed, self._doubt)
 
     def _defaults(self, layout: Layout) -> Facts:
         """What every row starts from. The rest of `--set` is applied last, to what is still missing."""
@@ -107,7 +104,7 @@ class SheetReader:
         facts = {key: self._fixed.pop(key) for key in early if key in self._fixed}
         if unit := self._fixed.pop("price_unit", None):
             facts["fixed_price_unit"] = unit
-        if not layout.columns("propertyType") and (kind := terms.type_in_heading(*self._sheet.headings)):
+        if not layout.columns("propertyType") and (kind := clues.type_in_heading(*self._sheet.headings)):
             facts.setdefault("property_type", kind)
         leases = (column for column in self._survey.columns if _ABOUT_A_LEASE.search(column.name))
         if any(len(column.values) > 0.9 * len(self._survey.rows) for column in leases):
@@ -116,34 +113,21 @@ class SheetReader:
             facts["school_taxes"] = None
         return facts
 
-    def _choose_id(self, layout: Layout, sample: list[Facts]) -> str:
-        """The fact that identifies a row. With none, the import makes an id from the row's description."""
-        if not layout.columns("id", "mlsNumber"):
-            return "" if _shared(sample, "number_in_link") else "number_in_link"
-        if _shared(sample, "id") <= max(2, len(sample) / 10):
-            return "id"
-        self._findings.assumptions.append("Different properties share an id, so the ids are not used.")
-        return ""
-
     def _first_heading(self, file_name: str) -> Facts:
         """The status that the sheet's name or caption gives its rows, or a file name such as "vendus.csv"."""
-        said = {name: terms.heading(name).get("status") for name in self._sheet.headings}
+        said = {name: clues.heading(name).get("status") for name in self._sheet.headings}
         said[file_name] = "sold" if terms.STATUSES.only(plain(file_name)) == "sold" else None
         for name, status in said.items():
             if status and not self._status_column and "status" not in self._fixed:
-                self._findings.assumptions.append(
-                    f"The rows are {status}, going by {quoted(name)} (--set status)."
-                )
+                self._findings.assume(f"The rows are {status}, going by {quoted(name)} (--set status).")
                 return {"status": status}
         return {}
 
     def _heading(self, text: str) -> Facts:
         """A line such as "VENDUS" or "À louer" speaks for the rows under it."""
-        facts = terms.heading(text)
+        facts = clues.heading(text)
         if facts:
-            self._findings.assumptions.append(
-                f"{quoted(text)}, in row {self._findings.row}, heads the rows under it."
-            )
+            self._findings.assume(f"{quoted(text)}, in row {self._findings.row}, heads the rows under it.")
         else:
             self._findings.skip(self._findings.row, None, f"The row holds only {quoted(text)}.")
         return facts
@@ -156,22 +140,6 @@ def _is_total(cells: list[str], facts: Facts) -> bool:
     """ "Total", or "Sous-total Laval" in a row that is no kind of property."""
     found = _TOTAL.match(next(filter(None, cells), ""))
     return bool(found and (not found[1] or facts.keys().isdisjoint(("property_type", "city", "source_url"))))
-
-
-def _shared(sample: list[Facts], key: str) -> int:
-    """How many properties have another's value, as the flats of a building may have its id or link."""
-    homes = {(facts[key], _home(facts)) for facts in sample if key in facts}
-    return len(homes) - len({id for id, _ in homes})
-
-
-def _first_owners(sample: list[Facts], key: str) -> dict[str | None, object]:
-    """The property that keeps each id. Rows with a date of update are versions of one listing."""
-    undated = [facts for facts in sample if key in facts and "updated_at" not in facts]
-    return {facts[key]: _home(facts) for facts in reversed(undated)}
-
-
-def _home(facts: Facts) -> object:
-    return name_key(facts.get("address", "")), facts.get("bedrooms")
 
 
 def _check_some_active(sample: list[Facts], column: str) -> None:

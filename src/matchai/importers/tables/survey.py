@@ -6,7 +6,7 @@ from matchai.importers.tables.cells import Column, is_blank
 from matchai.importers.tables.table import Sheet, is_lone
 
 # A longer sheet gives between half this many rows and this many.
-_SAMPLE_ROWS = 2000
+SAMPLE_ROWS = 2000
 
 
 @dataclass
@@ -30,7 +30,7 @@ def survey(sheet: Sheet) -> Survey:
         short_rows += len(last[1]) < width
         if size % stride == 0:
             sample.append(last[1])
-            if len(sample) == _SAMPLE_ROWS:
+            if len(sample) == SAMPLE_ROWS:
                 sample, stride = sample[::2], stride * 2
         size += 1
     distinct = dict.fromkeys(tuple(map(str.strip, cells)) for cells in sample if not is_lone(cells))

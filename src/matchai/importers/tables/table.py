@@ -34,7 +34,7 @@ class Sheet:
 class Table:
     sheets: Callable[[], list[Sheet]]
     # A JSON file's rows as they are written. Other files have none.
-    objects: Callable[[], Iterator[JsonRow] | None] = lambda: None
+    objects: Callable[[], Iterator[JsonRow]] = lambda: iter(())
 
 
 def is_lone(cells: list[str]) -> bool:

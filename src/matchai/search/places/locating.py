@@ -41,7 +41,7 @@ class Locator:
     def __init__(self, places: dict[str, Place], names: Names) -> None:
         self._places = places
         self._names = names
-        self._reader = FieldReader(names)
+        self._fields = lru_cache(maxsize=8_192)(FieldReader(names).read)
         self._with_parents = partial(with_parents, table=places)
         self._remembered = lru_cache(maxsize=32_768)(self._locate)
 
@@ -68,7 +68,7 @@ class Locator:
     def _locate(
         self, texts: tuple[str | None, ...], code: str, zone: tuple[str, ...], point: Point | None
     ) -> Location:
-        fields = self._reader.read(*texts)
+        fields = self._fields(*texts)
         mapped = self._on_map(code, zone)
         stated = [*filter(None, map(area_named, (*fields.provinces, *fields.regions, *fields.towns[1:])))]
         if is_abroad(fields, [*stated, *mapped], code, point):

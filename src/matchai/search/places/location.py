@@ -34,7 +34,9 @@ def with_parents(places: Iterable[Place | None], table: Mapping[str, Place]) -> 
     found: dict[str, Place] = {}
     for place in filter(None, places):
         found[place.key] = place
-        found.update((key, table[key]) for key in place.parents if key in table)
+        for key in place.parents:
+            if key in table:
+                found[key] = table[key]
     return list(found.values())
 
 
