@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +11,6 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from matchai.errors import UnavailableError
 from matchai.gateway.access import ENDPOINT, ENDPOINTS, METADATA, Gatekeeper
 from matchai.gateway.audit import AuditLog
 from matchai.gateway.catalogue import catalogue, resource_metadata
@@ -23,7 +22,7 @@ from matchai.protocol.tools import ToolSource
 from matchai.settings import Settings
 from matchai.settings.odoo import OdooServer
 from matchai.state import State
-from matchai.transports.sessions import SessionEndpoint
+from matchai.transports.sessions import SessionEndpoint, SessionManager
 
 _INSTRUCTIONS = (
     "With a key or a login, this gateway adds the brokerage's own systems. "
@@ -34,7 +33,6 @@ _READABLE_ANYWHERE = {
     "Access-Control-Allow-Headers": "*",
     "Cache-Control": "no-cache",
 }
-_REVOCATION_SECONDS = 1
 
 
 def tool_sources(settings: Settings, on_change: Callable[[], None]) -> dict[str, ToolSource]:
@@ -55,9 +53,8 @@ def tool_sources(settings: Settings, on_change: Callable[[], None]) -> dict[str,
 
 class Gateway:
     def __init__(self, settings: Settings, engine: Engine, state: State, public: Server) -> None:
-        self.sources = tool_sources(settings, lambda: self._endpoint.tools_changed())
+        self.sources = tool_sources(settings, lambda: self._sessions.tools_changed())
         self._audit = AuditLog(settings, engine)
-        self._keyring = Keyring(engine)
         self._toolbox = GatewayToolbox(public.toolbox, self.sources, self._audit)
         server = replace(
             public,
@@ -66,36 +63,27 @@ class Gateway:
             info=public.info | {"name": "matchai-gateway"},
             instructions=f"{public.instructions}\n\n{_INSTRUCTIONS}",
         )
-        gatekeeper = Gatekeeper(settings, self._keyring, self._toolbox)
-        self._endpoint: SessionEndpoint = SessionEndpoint(server, state, settings, gatekeeper)
-        self.routes = [Route(path + slash, self._endpoint) for path in ENDPOINTS for slash in ("", "/")]
+        self._gatekeeper = Gatekeeper(settings, Keyring(engine), self._toolbox)
+        endpoint = SessionEndpoint(server, state, settings, self._gatekeeper)
+        self._sessions: SessionManager = endpoint.sessions
+        # Ends the streams that would otherwise hold up a graceful stop. Running calls go on.
+        self.close_streams = self._sessions.streams.stop
+        self.routes = [Route(path + slash, endpoint) for path in ENDPOINTS for slash in ("", "/")]
         self.routes += _document_routes(settings)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         await self._toolbox.reserve_public_names()
-        jobs = (self._audit.keep_moving(), self._toolbox.warm_up(), self._release_revoked())
+        jobs = (self._audit.keep_moving(), self._toolbox.warm_up(), self._gatekeeper.keep_releasing_revoked())
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
-            async with self._endpoint.running():
+            async with self._sessions.running():
                 yield
         finally:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*(source.aclose() for source in self.sources.values()))
             await self._audit.move()
-
-    def close_streams(self) -> None:
-        self._endpoint.close_streams()
-
-    async def _release_revoked(self) -> None:
-        """Ends the upstream connections and programs of keys that were revoked."""
-        while True:
-            await asyncio.sleep(_REVOCATION_SECONDS)
-            if connected := self._toolbox.connected():
-                with suppress(UnavailableError):
-                    for identity in await self._keyring.revoked(connected):
-                        self._toolbox.release(identity)
 
 
 def _document_routes(settings: Settings) -> Iterator[Route]:

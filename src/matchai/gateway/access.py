@@ -1,5 +1,9 @@
-"""Says who is calling the gateway, and how to ask for credentials."""
+"""Says who is calling the gateway and how to ask for credentials, and lets go of those who leave."""
 
+import asyncio
+from contextlib import suppress
+
+from matchai.errors import UnavailableError
 from matchai.gateway.keys import PREFIX, Keyring
 from matchai.gateway.toolbox import GatewayToolbox
 from matchai.protocol.caller import Caller, Identity
@@ -11,6 +15,8 @@ STAFF_ENDPOINT = f"{ENDPOINT}/staff"
 ENDPOINTS = (ENDPOINT, STAFF_ENDPOINT)
 # RFC 9728 puts a resource's metadata here, followed by the resource's own path.
 METADATA = "/.well-known/oauth-protected-resource"
+
+_REVOCATION_SECONDS = 1
 
 
 class Gatekeeper:
@@ -58,5 +64,13 @@ class Gatekeeper:
         name = message.params.get("name")
         return isinstance(name, str) and self._toolbox.turns_away(name, caller)
 
-    async def release(self, session_id: str) -> None:
-        self._toolbox.release(session_id)
+    def release(self, sessions: set[str]) -> None:
+        self._toolbox.release(sessions)
+
+    async def keep_releasing_revoked(self) -> None:
+        """Ends the upstream connections and programs of keys that are revoked."""
+        while True:
+            await asyncio.sleep(_REVOCATION_SECONDS)
+            if connected := self._toolbox.connected():
+                with suppress(UnavailableError):
+                    self._toolbox.release(await self._keyring.revoked(connected))

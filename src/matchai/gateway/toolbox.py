@@ -25,8 +25,8 @@ class StatefulSource(Protocol):
     def connected(self) -> set[str]:
         """The identities that it keeps something for."""
 
-    def release(self, holder: str) -> None:
-        """Frees what it keeps for a session or an identity."""
+    def release(self, holders: set[str]) -> None:
+        """Frees what it keeps for these sessions or identities."""
 
 
 class Namespace:
@@ -109,9 +109,9 @@ class GatewayToolbox:
     def connected(self) -> set[str]:
         return {identity for source in self._stateful.values() for identity in source.connected()}
 
-    def release(self, holder: str) -> None:
+    def release(self, holders: set[str]) -> None:
         for source in self._stateful.values():
-            source.release(holder)
+            source.release(holders)
 
     async def _permitted(self, server: str, name: str, caller: Caller) -> Tool:
         # A tool beyond the caller's patterns looks like one that does not exist.

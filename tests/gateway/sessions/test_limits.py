@@ -34,8 +34,9 @@ class AnyKey:
     def needs_key(self, message, caller):
         return False
 
-    async def release(self, session_id):
-        self.released.put_nowait(session_id)
+    def release(self, sessions):
+        for session in sessions:
+            self.released.put_nowait(session)
 
 
 @pytest.fixture
@@ -56,8 +57,11 @@ async def serving(state, *tools, **gateway):
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         task = asyncio.create_task(web.serve([listener]))
         try:
-            async with endpoint.running(), httpx.AsyncClient(base_url=url, trust_env=False) as client:
-                yield SimpleNamespace(client=client, endpoint=endpoint, released=access.released)
+            async with (
+                endpoint.sessions.running(),
+                httpx.AsyncClient(base_url=url, trust_env=False) as client,
+            ):
+                yield SimpleNamespace(client=client, sessions=endpoint.sessions, released=access.released)
         finally:
             web.should_exit = True
             await task
@@ -101,8 +105,8 @@ async def test_a_change_that_two_workers_notice_is_heard_once_between_keep_alive
         async with one.client.stream("GET", PATH, headers=session) as response:
             lines = (line async for line in response.aiter_lines() if line.startswith((":", "data")))
             assert await anext(lines) == ": keep-alive"
-            one.endpoint.tools_changed()
-            two.endpoint.tools_changed()
+            one.sessions.tools_changed()
+            two.sessions.tools_changed()
             while "list_changed" not in await anext(lines):
                 pass
             assert [await anext(lines), await anext(lines)] == [": keep-alive"] * 2

@@ -15,9 +15,8 @@ from mcp.shared.dispatcher import ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 from pydantic import ValidationError
 
-from matchai.gateway.upstream.events import LinkError
-from matchai.gateway.upstream.http import Endpoint, HttpDispatcher
-from matchai.gateway.upstream.stdio import Program
+from matchai.gateway.upstream.http import HttpDispatcher
+from matchai.gateway.upstream.link import Link, LinkError
 from matchai.protocol.jsonrpc import Json
 
 _CLIENT = types.Implementation(name="matchai", version=version("matchai"))
@@ -32,10 +31,9 @@ class Connection:
 
     def __init__(
         self,
-        link: Endpoint | Program,
+        link: Link,
         slot: AbstractAsyncContextManager[object],
-        opening_seconds: float,
-        listing_seconds: float,
+        timeout: float,
         on_listed: Callable[["Connection", list[types.Tool]], None],
     ) -> None:
         self.calls = 0
@@ -45,8 +43,8 @@ class Connection:
         # Whether the server has no way to tell this connection's callers apart, or to remember them.
         self.stateless = False
         self.failure: LinkError | None = None
-        self._opening_seconds = opening_seconds
-        self._listing_seconds = listing_seconds
+        self._opening_seconds = max(timeout, link.limits.opening_seconds)
+        self._listing_seconds = timeout
         self._on_listed = on_listed
         self._session: ClientSession | None = None
         self._settled = asyncio.Event()
@@ -85,7 +83,7 @@ class Connection:
         self.retired = True
         self._scope.cancel()
 
-    async def _hold(self, link: Endpoint | Program, slot: AbstractAsyncContextManager[object]) -> None:
+    async def _hold(self, link: Link, slot: AbstractAsyncContextManager[object]) -> None:
         try:
             with self._scope:
                 async with slot, link.open(self._lose) as dispatcher:

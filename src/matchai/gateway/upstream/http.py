@@ -1,7 +1,6 @@
 """Streamable HTTP under the SDK's session, on aiohttp.
 
-Measured with the SDK's own transport (on httpx) in its place, a proxied call took three times the CPU:
-2.5 to 3.9 ms instead of 0.9 to 1.3, beside 6 for FastMCP's proxy.
+With the SDK's own transport, on httpx, a proxied call takes three times the CPU.
 """
 
 import asyncio
@@ -17,7 +16,8 @@ from mcp.shared.dispatcher import CallOptions, OnNotify, OnNotifyIntercept, OnRe
 from mcp.shared.exceptions import MCPError, SessionNotFoundError
 from mcp.shared.inbound import MCP_PROTOCOL_VERSION_HEADER
 
-from matchai.gateway.upstream.events import MAX_BYTES, LinkError, Stream, link_errors
+from matchai.gateway.upstream.link import Limits, LinkError
+from matchai.gateway.upstream.responses import MAX_BYTES, Messages, link_errors
 from matchai.protocol.jsonrpc import INTERNAL_ERROR, METHOD_NOT_FOUND, Json, encode, is_response
 from matchai.protocol.revisions import VERSION_KEY
 
@@ -30,6 +30,10 @@ _KEEP_ALIVE_SECONDS = 1.5
 
 class Endpoint:
     """A server's address. Its connections share sockets, and nothing else."""
+
+    limits = Limits(
+        connections=256, first_list_seconds=2, opening_seconds=2, relist_seconds=30, retry_seconds=4
+    )
 
     def __init__(self, url: str, headers: dict[str, str]) -> None:
         self._url = url
@@ -51,6 +55,9 @@ class Endpoint:
         finally:
             with anyio.CancelScope(shield=True):
                 await dispatcher.end()
+
+    def remedy(self) -> str:
+        return "Check that it runs, that url is its Streamable HTTP endpoint, and its token_env."
 
     async def aclose(self) -> None:
         if self._client:
@@ -117,7 +124,7 @@ class HttpDispatcher:
         """Reads a legacy session's own stream until it ends. False when the server offers none."""
         with link_errors():
             async with await self._send("GET") as response:
-                stream = Stream(response)
+                stream = Messages(response)
                 if response.status != 200 or not stream.is_events:
                     return False
                 await self._read(stream, None)
@@ -132,7 +139,7 @@ class HttpDispatcher:
     async def _exchange(self, request: Json, opts: CallOptions) -> Json:
         response = await self._post(request, opts.get("headers"))
         try:
-            stream = Stream(response)
+            stream = Messages(response)
             if response.status != 200:
                 return await self._refusal(response, stream, request)
             reply = await self._read(stream, request["id"])
@@ -157,7 +164,7 @@ class HttpDispatcher:
         finally:
             response.release()
 
-    async def _refusal(self, response: aiohttp.ClientResponse, stream: Stream, request: Json) -> Json:
+    async def _refusal(self, response: aiohttp.ClientResponse, stream: Messages, request: Json) -> Json:
         """The JSON-RPC error that came with a bad status, if it is about this request."""
         status, reply = response.status, None
         if status in (400, 404):
@@ -177,7 +184,7 @@ class HttpDispatcher:
         if session_id := response.headers.get(_SESSION):
             self.session_id = self._headers[_SESSION] = session_id
 
-    async def _read(self, stream: Stream, id: object) -> Json | None:
+    async def _read(self, stream: Messages, id: object) -> Json | None:
         """Acts on what the server says until it answers this request."""
         while (message := await stream.next()) is not None:
             if not is_response(message):

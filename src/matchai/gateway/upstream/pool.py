@@ -31,9 +31,9 @@ class Pool:
             connection = self.held[owner] = self._connect()
         return connection
 
-    def release(self, holder: str) -> None:
-        """Ends the connections of a session or an identity."""
-        self._drop(lambda owner, _: holder in owner)
+    def release(self, holders: set[str]) -> None:
+        """Ends the connections of these sessions or identities."""
+        self._drop(lambda owner, _: not holders.isdisjoint(owner))
 
     def expire(self, idle_seconds: float) -> None:
         cutoff = monotonic() - idle_seconds

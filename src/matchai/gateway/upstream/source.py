@@ -5,9 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from functools import partial
-from shutil import which
 from time import monotonic
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import mcp_types as types
@@ -15,8 +13,9 @@ from mcp.shared.exceptions import MCPError, SessionNotFoundError
 
 from matchai.errors import ToolError, UnavailableError, UsageError
 from matchai.gateway.upstream.connection import Connection
-from matchai.gateway.upstream.events import LinkError
+from matchai.gateway.upstream.health import Health
 from matchai.gateway.upstream.http import Endpoint
+from matchai.gateway.upstream.link import Link, LinkError
 from matchai.gateway.upstream.pool import Owner, Pool
 from matchai.gateway.upstream.stdio import Program
 from matchai.gateway.upstream.translation import Translator, secret_pieces
@@ -28,20 +27,6 @@ from matchai.settings.upstream import McpServer
 
 log = logging.getLogger(__name__)
 
-
-class _Habits(NamedTuple):
-    connections: int
-    # Seconds that `tools/list` waits for the first list, just after we start.
-    first_list: float
-    # Seconds that opening a connection may take, when `timeout` is less.
-    opening: float
-    # Seconds between lists while the server answers, and at most while it does not.
-    relist: float
-    retry: float
-
-
-_OF_ENDPOINT = _Habits(connections=256, first_list=2, opening=2, relist=30, retry=4)
-_OF_PROGRAM = _Habits(connections=8, first_list=5, opening=30, relist=900, retry=60)
 _TICK_SECONDS = 0.5
 
 
@@ -56,10 +41,10 @@ class McpSource:
         self._settings = settings
         self._idle_seconds = idle_seconds
         self._on_change = on_change
-        self._habits = _OF_ENDPOINT if settings.url else _OF_PROGRAM
         self._link, secrets = _link_to(name, settings)
+        self._health = Health(name, self._link)
         self._translator = Translator(name, settings, secrets)
-        size = settings.max_connections or self._habits.connections
+        size = settings.max_connections or self._link.limits.connections
         self._pool = Pool(partial(self._connect, asyncio.Semaphore(size), self._adopt_own), size)
         self._open: set[Connection] = set()
         # Lists the tools for everyone. It serves calls too when the server keeps no state.
@@ -68,22 +53,20 @@ class McpSource:
         # A server may change its tools for one caller alone.
         self._own_tools: WeakKeyDictionary[Connection, list[Tool]] = WeakKeyDictionary()
         self._collisions: set[str] = set()
-        self._fault: LinkError | None = None
-        self._tried = asyncio.Event()
         self._watcher: asyncio.Task[None] | None = None
-        self._patient_until = self._failing_since = 0.0
+        self._patient_until = 0.0
 
     @property
     def healthy(self) -> bool:
-        return self._tried.is_set() and self._fault is None
+        return self._health.known.is_set() and self._health.fault is None
 
     async def tools(self) -> Sequence[Tool]:
         if self._watcher is None:
             self._watcher = asyncio.create_task(self._watch())
-            self._patient_until = monotonic() + self._habits.first_list
-        if not self._tried.is_set():
+            self._patient_until = monotonic() + self._link.limits.first_list_seconds
+        if not self._health.known.is_set():
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._tried.wait(), self._patient_until - monotonic())
+                await asyncio.wait_for(self._health.known.wait(), self._patient_until - monotonic())
         return self._tools
 
     async def tools_for(self, caller: Caller) -> Sequence[Tool]:
@@ -94,9 +77,9 @@ class McpSource:
 
     async def check(self) -> str:
         await self.tools()
-        await self._tried.wait()
-        if self._fault:
-            raise UsageError(f"No list of tools: {self._fault}. {_remedy(self._settings)}")
+        await self._health.known.wait()
+        if self._health.fault:
+            raise UsageError(f"No list of tools: {self._health.fault}. {self._link.remedy()}")
         if self._collisions:
             raise UsageError(" ".join(sorted(self._collisions)))
         return f"{len(self._tools)} tools, {sum(tool.read_only for tool in self._tools)} of them read-only"
@@ -104,8 +87,8 @@ class McpSource:
     def connected(self) -> set[str]:
         return {owner.identity for owner in self._pool.held}
 
-    def release(self, holder: str) -> None:
-        self._pool.release(holder)
+    def release(self, holders: set[str]) -> None:
+        self._pool.release(holders)
 
     async def aclose(self) -> None:
         if self._watcher:
@@ -137,7 +120,7 @@ class McpSource:
             problem = f"The server {self._name} did not answer within {self._settings.timeout:g} seconds."
             raise UnavailableError(problem + caution) from None
         except LinkError as error:
-            self._fail(error)
+            self._health.failed(error)
             raise UnavailableError(f"The server {self._name} is unavailable: {error}.{caution}") from None
         except MCPError as error:
             raise ToolError(self._translator.complaint(error.message) or "The tool failed.") from None
@@ -154,7 +137,9 @@ class McpSource:
     def _common_connection(self) -> Connection:
         if self._common is None or self._common.retired:
             common = self._common = self._connect(nullcontext(), self._adopt_common)
-            common.task.add_done_callback(lambda _: self._fail(common.failure) if common.failure else None)
+            common.task.add_done_callback(
+                lambda _: self._health.failed(common.failure) if common.failure else None
+            )
             common.relist()
         return self._common
 
@@ -163,42 +148,27 @@ class McpSource:
         slot: AbstractAsyncContextManager[object],
         on_listed: Callable[[Connection, list[types.Tool]], None],
     ) -> Connection:
-        timeout = self._settings.timeout
-        connection = Connection(self._link, slot, max(timeout, self._habits.opening), timeout, on_listed)
+        connection = Connection(self._link, slot, self._settings.timeout, on_listed)
         self._open.add(connection)
         connection.task.add_done_callback(lambda _: self._open.discard(connection))
         return connection
 
     async def _watch(self) -> None:
-        """Lists the tools now and then: sooner after a failure, then less and less often."""
+        asked = None
         while True:
-            self._common_connection().relist()
-            asked = monotonic()
-            while monotonic() - asked < self._pause(asked):
-                await asyncio.sleep(_TICK_SECONDS)
-                self._pool.expire(self._idle_seconds)
-
-    def _pause(self, asked: float) -> float:
-        if self._fault is None:
-            return self._habits.relist
-        return min(max(_TICK_SECONDS, (asked - self._failing_since) / 2), self._habits.retry)
-
-    def _fail(self, fault: LinkError) -> None:
-        if self._fault is None:
-            self._failing_since = monotonic()
-            log.warning("servers.%s is down: %s. %s", self._name, fault, _remedy(self._settings))
-        self._fault = fault
-        self._tried.set()
+            if asked is None or self._health.is_due(asked):
+                self._common_connection().relist()
+                asked = monotonic()
+            await asyncio.sleep(_TICK_SECONDS)
+            self._pool.expire(self._idle_seconds)
 
     def _adopt_common(self, connection: Connection, listed: list[types.Tool]) -> None:
-        if self._fault:
-            log.warning("servers.%s is back.", self._name)
         tools = self._translate(listed)
         # Until then, callers were kept waiting and never shown an empty list.
-        shown = self._tried.is_set() or monotonic() > self._patient_until
+        shown = self._health.known.is_set() or monotonic() > self._patient_until
         changed = _differ(tools, self._tools)
-        self._tools, self._fault = tools, None
-        self._tried.set()
+        self._tools = tools
+        self._health.answered()
         if changed and shown:
             self._on_change()
             for own in self._own_tools:
@@ -232,7 +202,7 @@ class McpSource:
             log.warning("%s", collision)
 
 
-def _link_to(name: str, settings: McpServer) -> tuple[Endpoint | Program, list[str]]:
+def _link_to(name: str, settings: McpServer) -> tuple[Link, list[str]]:
     """How to reach a server, and the secrets that it is given."""
     given = {key: secret(variable) for key, variable in (settings.headers_env | settings.secrets_env).items()}
     if settings.token_env:
@@ -241,14 +211,6 @@ def _link_to(name: str, settings: McpServer) -> tuple[Endpoint | Program, list[s
     if settings.url:
         return Endpoint(settings.url, {header: value.strip() for header, value in given.items()}), secrets
     return Program(name, settings.command, settings.env | given, secrets), secrets
-
-
-def _remedy(settings: McpServer) -> str:
-    if settings.url:
-        return "Check that it runs, that url is its Streamable HTTP endpoint, and its token_env."
-    if not which(settings.command[0], path=settings.env.get("PATH")):
-        return "The first word of its command is not a program that can be found."
-    return "Check its command, and that env holds all that it needs."
 
 
 def _differ(new: list[Tool], old: list[Tool]) -> bool:

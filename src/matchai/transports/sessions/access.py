@@ -19,5 +19,5 @@ class Access(Protocol):
     def needs_key(self, message: Message, caller: Caller) -> bool:
         """Whether this is a call to a private tool from a caller without a key."""
 
-    async def release(self, session_id: str) -> None:
-        """Frees what this process holds for a session that was deleted, lapsed or displaced."""
+    def release(self, sessions: set[str]) -> None:
+        """Frees what this process holds for sessions that were deleted, lapsed or displaced."""

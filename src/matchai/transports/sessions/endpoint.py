@@ -1,7 +1,5 @@
 """The gateway's URL: who may call it, what each HTTP method does, and the status of each refusal."""
 
-from contextlib import AbstractAsyncContextManager
-
 from starlette.types import Receive, Scope, Send
 
 from matchai.errors import UnavailableError
@@ -29,20 +27,8 @@ class SessionEndpoint:
         self._state = state
         self._access = access
         self._origins = Origins(settings)
-        self._manager = SessionManager(state, settings.gateway, access)
-        self._posts = Posts(server, self._manager, access)
-
-    def running(self) -> AbstractAsyncContextManager[None]:
-        """Runs the background tasks, without which sessions neither lapse nor hear from other workers."""
-        return self._manager.running()
-
-    def tools_changed(self) -> None:
-        """Tells every session and subscription, in every process."""
-        self._manager.tools_changed()
-
-    def close_streams(self) -> None:
-        """Ends the streams that would otherwise hold up a graceful stop. Running calls go on."""
-        self._manager.streams.stop()
+        self.sessions = SessionManager(state, settings.gateway, access)
+        self._posts = Posts(server, self.sessions, access)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         method, caller = scope["method"], scope["caller"]
@@ -60,12 +46,12 @@ class SessionEndpoint:
                     if subscription := await self._posts.answer(exchange, parse(body)):
                         # The stream must not pin a large body in memory. A refusal needs only the id.
                         body = encode({"id": subscription.id})
-                        await subscribe(exchange, subscription, self._manager.streams, self._info)
+                        await subscribe(exchange, subscription, self.sessions.streams, self._info)
                 case "GET":
-                    session = await enter_session(exchange, self._manager)
-                    await stream_events(exchange, session, self._manager, self._state)
+                    session = await enter_session(exchange, self.sessions)
+                    await stream_events(exchange, session, self.sessions, self._state)
                 case "DELETE":
-                    await self._manager.close(await enter_session(exchange, self._manager))
+                    await self.sessions.close(await enter_session(exchange, self.sessions))
                     await http.respond(send, 200, exchange.headers)
                 case _:
                     raise http.RefusalError(405, "Use POST, GET or DELETE.", [_ALLOW])

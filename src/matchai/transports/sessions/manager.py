@@ -1,10 +1,9 @@
 """A session's life, from `initialize` until it is deleted or lapses, whichever processes serve it."""
 
 import asyncio
-import logging
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from secrets import token_hex
 from typing import Final
@@ -22,8 +21,6 @@ from matchai.transports.sessions import signals
 from matchai.transports.sessions.access import Access
 from matchai.transports.sessions.calls import Calls, fingerprint
 from matchai.transports.sessions.streams import Streams
-
-log = logging.getLogger(__name__)
 
 TOOLS_CHANGED: Final = "notifications/tools/list_changed"
 
@@ -47,7 +44,6 @@ class SessionManager:
         # A renewal grants this much more than the TTL, so that most requests have nothing to write.
         self._grace = min(self._ttl / 10, 10)
         self._name = token_hex(8)
-        self._tasks: set[asyncio.Task[None]] = set()
         self._tools_changed = asyncio.Event()
         self._tools_heard = asyncio.Event()
         self.calls = Calls()
@@ -55,21 +51,16 @@ class SessionManager:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        for job in (
-            self._listen,
-            self._keep_house,
-            self._report_tools,
-            self._relay_tools,
-            self.streams.watch,
-        ):
-            self._spawn(job())
+        """Runs the background tasks, without which sessions neither lapse nor hear from other workers."""
+        jobs = (self._listen, self._keep_house, self._report_tools, self._relay_tools, self.streams.watch)
+        tasks = [asyncio.create_task(job()) for job in jobs]
         try:
             yield
         finally:
             self.streams.stop()
-            for task in self._tasks:
+            for task in tasks:
                 task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await asyncio.gather(*tasks, return_exceptions=True)
 
     async def open(self, caller: Caller) -> str:
         id, owner, now = str(uuid4()), _owner(caller), self._clock()
@@ -94,7 +85,7 @@ class SessionManager:
 
     async def close(self, id: str) -> None:
         await self._state.close_session(id)
-        await asyncio.wait([await self._ended([id])])
+        await self._ended([id])
 
     async def cancel(self, session: str, request: Id) -> None:
         if not self.calls.cancel(session, mark := fingerprint(request)):
@@ -110,6 +101,7 @@ class SessionManager:
         await self._announce(signals.Resumed(self._name, session, stream))
 
     def tools_changed(self) -> None:
+        """Tells every session and subscription, in every process."""
         self._tools_changed.set()
 
     async def _announce(self, signal: signals.Signal) -> None:
@@ -142,27 +134,17 @@ class SessionManager:
         for stream in reversed(self.streams.of_session(session).values()):
             stream.wake()
 
-    async def _ended(self, sessions: list[str]) -> asyncio.Task[None]:
-        releasing = self._free(sessions)
+    async def _ended(self, sessions: list[str]) -> None:
+        self._free(sessions)
         await self._announce(signals.Ended(self._name, sessions))
-        return releasing
 
-    def _free(self, sessions: list[str]) -> asyncio.Task[None]:
-        """Ends the sessions' calls and streams here. Upstreams may be slow to let go, hence the task."""
+    def _free(self, sessions: list[str]) -> None:
+        """Ends the sessions' calls, streams and upstream connections in this process."""
         for session in sessions:
             self.calls.cancel(session)
             for stream in self.streams.of_session(session).values():
                 stream.close()
-        return self._spawn(self._release(sessions))
-
-    async def _release(self, sessions: list[str]) -> None:
-        for session in sessions:
-            try:
-                await self._access.release(session)
-            except Exception:
-                log.exception("Could not free what a session held")
-            # A sweep brings a thousand at a time.
-            await asyncio.sleep(0)
+        self._access.release(set(sessions))
 
     async def _keep_house(self) -> None:
         """Renews the sessions that have a call or a stream here, and closes those that have lapsed."""
@@ -195,12 +177,6 @@ class SessionManager:
                 self._wake(session)
             for stream in self.streams.subscribed_to_tools:
                 stream.wake()
-
-    def _spawn(self, job: Coroutine[None, None, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(job)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
 
 
 def _owner(caller: Caller) -> str:

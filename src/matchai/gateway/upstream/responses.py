@@ -8,15 +8,12 @@ import aiohttp
 import msgspec
 from aiohttp.http import HttpProcessingError
 
+from matchai.gateway.upstream.link import LinkError
 from matchai.protocol.jsonrpc import Json
 
 MAX_BYTES = 16 * 1024 * 1024
 
 _decode = msgspec.json.Decoder(Json).decode
-
-
-class LinkError(Exception):
-    """A server did not answer. The reason is in our own words, so it names no address and no secret."""
 
 
 @contextmanager
@@ -33,7 +30,7 @@ def link_errors() -> Iterator[None]:
         raise LinkError(f"its answer is not MCP, or is larger than {MAX_BYTES >> 20} MB") from None
 
 
-class Stream:
+class Messages:
     def __init__(self, response: aiohttp.ClientResponse) -> None:
         self.last_id: str | None = None
         self.retry_seconds = 1.0
