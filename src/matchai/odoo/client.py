@@ -1,9 +1,9 @@
 """Calls Odoo's methods over JSON-2 or `/jsonrpc`, whichever suits its version."""
 
 import re
-from typing import Any
+from collections.abc import Awaitable
+from typing import Any, TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from matchai.errors import UnavailableError
@@ -14,14 +14,17 @@ from matchai.protocol.jsonrpc import Json
 from matchai.settings.odoo import OdooServer
 from matchai.settings.section import secret
 
+Result = TypeVar("Result")
+
 _API_KEY = re.compile(r"[0-9a-f]{40}")
 _WRITES = {"create", "write", "unlink"}
 # Their names differ between versions and add-ons, so `/jsonrpc` gets them by position, in this order.
 _POSITIONAL = ("ids", "name", "domain", "vals_list", "vals")
-_decode = msgspec.json.Decoder().decode
 
 
-class Connection(Struct):
+class Handshake(Struct):
+    """What we learn of an Odoo before the first call."""
+
     version: tuple[int, int]
     # Set when calls go through `/jsonrpc`.
     uid: int | None
@@ -35,31 +38,33 @@ class Client:
         self._key = secret(settings.api_key_env).strip()
         self._headers = {"Authorization": f"bearer {self._key}", "X-Odoo-Database": settings.database}
         self.link = Link(settings)
-        self._connection = Cache(self._connect)
+        self._handshake = Cache(self._shake_hands)
         self.healthy = True
 
     async def call(self, model: str, method: str, context: Json | None = None, **arguments: Any) -> Any:
         """`model` goes into a URL, so it must be one that the schema has accepted."""
-        connection = await self.connection()
-        arguments["context"] = connection.context | context if context else connection.context
-        try:
-            result = await self._execute(connection.uid, model, method, arguments)
-        except UnavailableError:
-            self.healthy = False
-            # It may come back as another version.
-            self._connection.clear()
-            raise
+        handshake = await self.handshake()
+        arguments["context"] = handshake.context | context if context else handshake.context
+        result = await self._noting_outage(self._execute(handshake.uid, model, method, arguments))
         self.healthy = True
         return result
 
-    async def connection(self) -> Connection:
+    async def handshake(self) -> Handshake:
+        return await self._noting_outage(self._handshake.get())
+
+    async def is_at_least(self, version: tuple[int, int]) -> bool:
+        return (await self.handshake()).version >= version
+
+    async def _noting_outage(self, request: Awaitable[Result]) -> Result:
         try:
-            return await self._connection.get()
+            return await request
         except UnavailableError:
             self.healthy = False
+            # It may come back as another version.
+            self._handshake.clear()
             raise
 
-    async def _connect(self) -> Connection:
+    async def _shake_hands(self) -> Handshake:
         version = await self._version()
         protocol, login = self._settings.protocol, self._settings.login
         if protocol == "auto":
@@ -79,7 +84,7 @@ class Client:
                 raise UnavailableError(faults.BAD_KEY)
         user = await self._execute(uid, "res.users", "context_get", {})
         context = {key: user[key] for key in ("lang", "tz") if user.get(key)}
-        return Connection(version, uid, context | {"bin_size": True})
+        return Handshake(version, uid, context | {"bin_size": True})
 
     async def _version(self) -> tuple[int, int]:
         about = await self._jsonrpc("/web/webclient/version_info", {})
@@ -95,7 +100,9 @@ class Client:
             positional = [arguments.pop(name) for name in _POSITIONAL if name in arguments]
             call = [self._settings.database, uid, self._key, model, method, positional, arguments]
             return await self._service("object", "execute_kw", call, writes=writes)
-        status, reply = await self._post(f"/json/2/{model}/{method}", arguments, self._headers, writes)
+        status, reply = await self.link.post(
+            f"/json/2/{model}/{method}", arguments, self._headers, writes=writes
+        )
         if status == 200:
             return reply
         if isinstance(reply, dict) and "name" in reply:
@@ -109,19 +116,10 @@ class Client:
 
     async def _jsonrpc(self, path: str, params: Json, writes: bool = False) -> Any:
         request = {"jsonrpc": "2.0", "method": "call", "id": 1, "params": params}
-        status, reply = await self._post(path, request, None, writes)
+        status, reply = await self.link.post(path, request, writes=writes)
         match reply:
             case {"error": {"data": dict(error)}}:
                 raise faults.from_odoo(error)
             case {"jsonrpc": _} if status == 200 and "error" not in reply:
                 return reply.get("result")
         raise faults.from_status(status, writes=writes)
-
-    async def _post(
-        self, path: str, body: Json, headers: dict[str, str] | None, writes: bool
-    ) -> tuple[int, Any]:
-        status, content = await self.link.post(path, body, headers, writes=writes)
-        try:
-            return status, _decode(content)
-        except ValueError:
-            raise faults.from_status(status, writes=writes) from None

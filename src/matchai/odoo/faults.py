@@ -1,13 +1,13 @@
 """Turns Odoo's failures into errors that say what to do, without its tracebacks, SQL or paths."""
 
 from matchai.errors import ToolError, UnavailableError
-from matchai.odoo.link import UNCERTAIN
 from matchai.protocol.jsonrpc import Json
 
 BAD_KEY = (
     "Odoo refused the gateway's API key. It may have expired: an ordinary user's key lasts 90 days at most. "
     "The operator must check the key that `api_key_env` names, and `login`."
 )
+UNCERTAIN = "The change may or may not have been saved: read the records before trying it again."
 _MESSAGE_LENGTH = 600
 
 

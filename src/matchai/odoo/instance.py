@@ -40,9 +40,9 @@ class Instance:
     async def select(self, model_name: str, domain: object, options: Options | None) -> Selection:
         model = await self.schema.model(model_name)
         context = msgspec.to_builtins(options) if options else {}
-        connection = await self.client.connection()
-        zone = context.get("tz") or connection.context.get("tz", "UTC")
-        reader = DomainReader(self.schema, zone, connection.version)
+        handshake = await self.client.handshake()
+        zone = context.get("tz") or handshake.context.get("tz", "UTC")
+        reader = DomainReader(self.schema, zone, handshake.version)
         terms = [] if domain is None else await reader.read(model, domain)
         return Selection(model, self.policy.visible_rows(model.name) + terms, context)
 
@@ -68,7 +68,7 @@ class Instance:
     ) -> tuple[list[Json], int]:
         """Some records and how many match in all, in one request where possible."""
         paging = {"limit": limit, "offset": offset, "order": order}
-        if (await self.client.connection()).version >= _COUNTED_PAGES_SINCE:
+        if await self.client.is_at_least(_COUNTED_PAGES_SINCE):
             records, total = await self._counted_page(selection, fields, paging)
         else:
             records = await self.records(selection, fields, **paging)

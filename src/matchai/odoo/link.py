@@ -3,17 +3,19 @@
 import asyncio
 import re
 from time import monotonic
+from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
+import msgspec
 
 from matchai.errors import ToolError, UnavailableError
+from matchai.odoo.faults import UNCERTAIN, from_status
 from matchai.protocol.jsonrpc import encode
 from matchai.settings.odoo import OdooServer
 
 MAX_REPLY_BYTES = 16 * 1024 * 1024
 MAX_PAUSE_SECONDS = 60
-UNCERTAIN = "The change may or may not have been saved: read the records before trying it again."
 # People paste the address of the web client, which is not where the API is.
 _WEB_CLIENT_PATH = re.compile(r"(/(odoo|web)(/.*)?|/)$")
 
@@ -33,8 +35,8 @@ class Link:
 
     async def post(
         self, path: str, body: object, headers: dict[str, str] | None = None, *, writes: bool = False
-    ) -> tuple[int, bytes]:
-        """The status and body of Odoo's reply. No error names the address, since callers read them."""
+    ) -> tuple[int, Any]:
+        """The status and JSON of Odoo's reply. No error names the address, since callers read them."""
         sent = False
         try:
             async with asyncio.timeout(self._timeout), self._slots:
@@ -42,7 +44,7 @@ class Link:
                     await asyncio.sleep(pause)
                 self._next_turn = monotonic() + self._interval
                 sent = True
-                return await self._send(path, encode(body), headers)
+                status, content = await self._send(path, encode(body), headers)
         except aiohttp.ClientSSLError:
             raise UnavailableError("Odoo's TLS certificate could not be verified.") from None
         except aiohttp.ClientConnectorError:
@@ -55,6 +57,11 @@ class Link:
             problem = f"Odoo did not answer within {self._timeout:g} seconds."
         except aiohttp.ClientError:
             problem = "The connection to Odoo was lost."
+        else:
+            try:
+                return status, msgspec.json.decode(content)
+            except ValueError:
+                raise from_status(status, writes=writes) from None
         raise UnavailableError(f"{problem} {UNCERTAIN if writes else 'Try again, or ask for less.'}")
 
     async def aclose(self) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from matchai.errors import ToolError, UnavailableError, UsageError
 from matchai.odoo.faults import RefusedError
-from matchai.odoo.habits import forgiving
 from matchai.odoo.instance import Instance
+from matchai.odoo.spellings import forgiving
 from matchai.odoo.tools.describing import describe_fields, list_models
 from matchai.odoo.tools.grouping import read_group
 from matchai.odoo.tools.reading import name_search, read, search_count, search_read
@@ -30,16 +30,16 @@ class OdooSource:
     async def check(self) -> str:
         odoo, writable = self._odoo, self._settings.writable_models
         try:
-            connection = await odoo.client.connection()
+            handshake = await odoo.client.handshake()
             readable = await odoo.schema.labels.get()
             for name in writable:
                 await odoo.schema.model(name)
             idle = [name for name in self._settings.deny if "*" not in name and not await self._exists(name)]
         except (ToolError, UnavailableError) as error:
             raise UsageError(f"{self._settings.url}: {error}") from None
-        major, minor = connection.version
+        major, minor = handshake.version
         return (
-            f"Odoo {major}.{minor} over {'/jsonrpc' if connection.uid else 'JSON-2'}, "
+            f"Odoo {major}.{minor} over {'/jsonrpc' if handshake.uid else 'JSON-2'}, "
             f"{len(readable)} models readable, writable: {', '.join(writable) or 'none'}"
             + (f"; check the spelling in deny, which matches nothing with: {', '.join(idle)}" if idle else "")
         )

@@ -48,8 +48,7 @@ def read_group(odoo: Instance) -> Tool:
     async def run(args: Grouping, caller: Caller) -> Json:
         selection = await odoo.select(args.model, args.domain, args.context)
         plan = await _plan(odoo.schema, selection.model, args)
-        version = (await odoo.client.connection()).version
-        fetch = _formatted_groups if version >= _FORMATTED_SINCE else _older_groups
+        fetch = _formatted_groups if await odoo.client.is_at_least(_FORMATTED_SINCE) else _older_groups
         # Odoo does not count groups, so one more shows whether this page is the last.
         rows = await fetch(odoo, selection, plan, limit=args.limit + 1, offset=args.offset)
         if args.offset and not rows:

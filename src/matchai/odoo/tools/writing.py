@@ -138,7 +138,7 @@ async def _rehearse(
     odoo: Instance, selection: Selection, operation: str, records: list[Json], values: Json | None
 ) -> Json:
     name, context = selection.model.name, selection.context
-    if (await odoo.client.connection()).version >= _HAS_ACCESS_SINCE:
+    if await odoo.client.is_at_least(_HAS_ACCESS_SINCE):
         ids = [record["id"] for record in records]
         allowed = await odoo.client.call(name, "has_access", context, ids=ids, operation=operation)
     else:
