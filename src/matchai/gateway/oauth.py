@@ -11,7 +11,8 @@ import jwt
 from matchai.gateway.grants import Login
 from matchai.gateway.recent import Recent
 from matchai.protocol.jsonrpc import Json
-from matchai.settings.gateway import OAuth, is_protected
+from matchai.settings.gateway import OAuth
+from matchai.settings.section import is_protected
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from matchai.settings.feeds import Feed
 from matchai.settings.gateway import Gateway
 from matchai.settings.odoo import OdooServer
-from matchai.settings.section import Section
+from matchai.settings.section import Section, is_web_address
 from matchai.settings.upstream import McpServer
 
 TableName = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,31}$")]
@@ -65,8 +65,7 @@ class Settings(Section, frozen=True, kw_only=True):
             ip_network(proxy)
         if self.public_url:
             url = urlsplit(self.public_url)
-            extras = url.path.strip("/") or url.query or url.fragment or url.username
-            if url.scheme not in ("http", "https") or not url.hostname or extras:
+            if not is_web_address(self.public_url) or url.path.strip("/") or url.query or url.fragment:
                 raise ValueError("public_url must look like https://homes.example.com, with no path")
 
     @property

@@ -5,9 +5,8 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta
 
-from matchai.settings.section import Section
-
-LOOPBACK_HOSTS = ("127.0.0.1", "::1", "localhost")
+from matchai.settings.section import LOOPBACK_HOSTS as LOOPBACK_HOSTS
+from matchai.settings.section import Section, is_protected
 
 
 class Feed(Section, frozen=True, kw_only=True):
@@ -37,9 +36,7 @@ class Feed(Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         for address in filter(None, (self.url, self.token_url)):
-            url = urlsplit(address)
-            is_private = url.scheme == "https" or (url.scheme == "http" and url.hostname in LOOPBACK_HOSTS)
-            if not is_private or not url.hostname or url.username or url.query or url.port == 0:
+            if not is_protected(address) or urlsplit(address).query:
                 raise ValueError("url and token_url must look like https://host/path")
         credentials = (self.token_url, self.client_id, self.client_secret_env)
         if any(credentials) if self.token_env else not all(credentials):

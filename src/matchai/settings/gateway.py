@@ -1,18 +1,10 @@
 """The `[gateway]` and `[gateway.oauth]` tables."""
 
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from msgspec import Meta
 
-from matchai.settings.section import Section
-
-
-def is_protected(url: str) -> bool:
-    """Whether nobody on the way can alter what this address answers."""
-    parts = urlsplit(url)
-    local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
-    return local or (parts.scheme == "https" and bool(parts.hostname))
+from matchai.settings.section import Section, is_protected
 
 
 class OAuth(Section, frozen=True, kw_only=True):

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta
 
+from matchai.settings.section import is_web_address
 from matchai.settings.upstream import Server
 
 ModelName = Annotated[str, Meta(pattern=r"^\w+(\.\w+)*$")]
@@ -43,13 +44,7 @@ class OdooServer(Server, frozen=True, kw_only=True, tag="odoo"):
 
     def __post_init__(self) -> None:
         url = urlsplit(self.url)
-        if (
-            url.scheme not in ("http", "https")
-            or not url.hostname
-            or url.username
-            or url.query
-            or url.fragment
-        ):
+        if not is_web_address(self.url) or url.query or url.fragment:
             raise ValueError("url must look like https://erp.example.com")
         if self.protocol == "jsonrpc" and not self.login:
             raise ValueError('protocol = "jsonrpc" needs login')

@@ -1,14 +1,30 @@
 """What every section of the settings shares."""
 
 import os
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
 from matchai.errors import UsageError
 
+LOOPBACK_HOSTS = ("127.0.0.1", "::1", "localhost")
+
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A table of `matchai.toml`. Each field's description is its help text."""
+
+
+def is_web_address(url: str) -> bool:
+    """HTTP or HTTPS, with a host and no password. Raises ValueError for a port that is no number."""
+    parts = urlsplit(url)
+    has_host = bool(parts.hostname) and parts.port != 0
+    return parts.scheme in ("http", "https") and has_host and parts.username is None
+
+
+def is_protected(url: str) -> bool:
+    """Whether nobody on the way to this address can read or alter what is said."""
+    parts = urlsplit(url)
+    return is_web_address(url) and (parts.scheme == "https" or parts.hostname in LOOPBACK_HOSTS)
 
 
 def secret(variable: str) -> str:

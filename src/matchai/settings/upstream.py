@@ -1,11 +1,10 @@
 """The `[servers.NAME]` tables: what all kinds share, and other MCP servers."""
 
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from msgspec import Meta
 
-from matchai.settings.section import Section
+from matchai.settings.section import Section, is_web_address
 
 
 class Server(Section, frozen=True, kw_only=True, tag_field="kind"):
@@ -47,9 +46,7 @@ class McpServer(Server, frozen=True, kw_only=True, tag="mcp"):
             raise ValueError("an MCP server needs either url or command")
         if self.command and (self.token_env or self.headers_env):
             raise ValueError("token_env and headers_env go with url; a command takes env and secrets_env")
-        if self.url:
-            url = urlsplit(self.url)
-            if self.env or self.secrets_env:
-                raise ValueError("env and secrets_env go with command; a url takes token_env and headers_env")
-            if url.scheme not in ("http", "https") or not url.hostname or url.username is not None:
-                raise ValueError("url must look like https://tools.example.com/mcp, with no password in it")
+        if self.url and (self.env or self.secrets_env):
+            raise ValueError("env and secrets_env go with command; a url takes token_env and headers_env")
+        if self.url and not is_web_address(self.url):
+            raise ValueError("url must look like https://tools.example.com/mcp, with no password in it")
