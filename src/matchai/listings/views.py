@@ -20,7 +20,7 @@ from matchai.listings.model import (
 # Ten lines, with their URLs, notes and a cursor, must stay under 4,000 characters.
 _LINE_LENGTH = 250
 _TITLE_LENGTH = 140
-_OPEN_HOUSE_LENGTH = timedelta(hours=3)
+OPEN_HOUSE_LENGTH = timedelta(hours=3)
 
 
 class Row(Shape, kw_only=True):
@@ -77,7 +77,7 @@ def plain_number(value: float) -> int | float:
 
 
 def ends_at(visit: OpenHouse) -> float:
-    return (visit.end or visit.start + _OPEN_HOUSE_LENGTH).timestamp()
+    return (visit.end or visit.start + OPEN_HOUSE_LENGTH).timestamp()
 
 
 def row_of(listing: Listing, broker: Professional | None, language: Language, origin: str) -> Row:

@@ -53,7 +53,7 @@ class Server:
             if not message.well_formed_params:
                 raise RpcError(INVALID_PARAMS, "params and params._meta must be objects.")
             if message.method == "tools/call":
-                result = await self.call_tool(
+                _, result = await self.call_tool(
                     _text(message.params, "name"), _arguments(message.params), caller
                 )
             else:
@@ -69,7 +69,7 @@ class Server:
             self._modernise(result, message.method)
         return Reply(message.id, result)
 
-    async def call_tool(self, name: str, arguments: Json, caller: Caller) -> Json:
+    async def call_tool(self, name: str, arguments: Json, caller: Caller) -> tuple[Outcome, Json]:
         started = perf_counter()
         outcome: Outcome
         try:
@@ -87,7 +87,7 @@ class Server:
             outcome, result = "failed", error_result(UNEXPECTED)
         if self.observe:
             self.observe(None if outcome == "limited" else name, outcome, perf_counter() - started)
-        return result
+        return outcome, result
 
     async def _describe(self, message: Message, era: Era, caller: Caller) -> Json:
         """The methods that only tell about the server."""
