@@ -54,7 +54,7 @@ def test_in_the_widget(browser, server):
         frame = tab.mount_widget()
         for tool, arguments, mark in (
             ("search_listings", {"query": MARKUP}, ".card:has(button)"),
-            ("get_listing", {"id": "1", "language": "en"}, ".gallery:has-text('No photo available')"),
+            ("get_listing", {"id": "1", "language": "en"}, ".gallery:has-text('No photo')"),
             ("get_professional", {"id": "b1"}, ".profile"),
         ):
             tab.show(tool, **arguments)

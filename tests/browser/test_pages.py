@@ -36,6 +36,15 @@ def test_a_visitor_without_javascript_searches_refines_and_opens_a_listing(brows
         expect(page.locator("#photo-3")).to_be_in_viewport(ratio=0.9)
 
 
+def test_a_picture_that_fails_to_load_leaves_only_what_lies_under_it(browser, demo, full_listing):
+    with Tab(browser, demo) as tab:
+        tab.page.route("**/demo/**", lambda route: route.fulfill(body="not an image"))
+        tab.page.goto(full_listing["url"], wait_until="networkidle")
+        failed = tab.page.locator("article").screenshot()
+        tab.page.locator("article img").evaluate_all("images => images.forEach(image => image.remove())")
+        assert failed == tab.page.locator("article").screenshot()
+
+
 def test_swagger_ui_lists_the_endpoints_and_runs_a_search(browser, demo):
     with Tab(browser, demo) as tab:
         page = tab.page

@@ -55,6 +55,22 @@ def test_a_listing_comes_with_its_market(server):
         assert fact in result["content"][0]["text"]
 
 
+def test_similar_listings_are_of_the_smallest_place_that_has_enough(site):
+    def plexes(name, count, **place):
+        return [PLEX | {"id": f"{name}{n}", "price": 500_000 + n} | place for n in range(count)]
+
+    site.load(
+        plexes("verdun", 4, city="Montréal", neighbourhood="Verdun")
+        + plexes("anjou", 1, city="Montréal", neighbourhood="Anjou")
+        + plexes("levis", 4)
+        + plexes("region", 1, city=None, region="Chaudière-Appalaches")
+    )
+    with site.serve() as server:
+        for id, place in (("verdun0", "verdun"), ("anjou0", "verdun"), ("region0", "levis")):
+            similar = server.call("get_listing", id=id)["structuredContent"]["listing"]["similar"]
+            assert [one["id"][:-1] for one in similar] == [place] * 3
+
+
 @pytest.mark.parametrize(
     "lookup",
     [

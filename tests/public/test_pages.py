@@ -127,6 +127,16 @@ def test_a_page_suggests_the_same_similar_listings_as_the_tool(demo):
     assert listing_ids(demo.get(listing["listing"]["url"])) == sorted(one["id"] for one in expected)
 
 
+def test_a_brokers_site_finds_similar_listings_among_their_own(demo):
+    own = demo.search(
+        professional="b1", propertyTypes=["condo"], transaction="sale", sort="price_asc", limit=50
+    )
+    ids = [one["id"] for one in own["listings"]]
+    shown = listing_ids(demo.get(f"/listings/{ids[len(ids) // 2]}", headers={"Host": "helene.example.com"}))
+    assert len(shown) == 4
+    assert set(shown) <= set(ids)
+
+
 def test_linked_data_tells_a_price_from_a_rent(server):
     sale, rental = linked_data(server.get("/listings/1")), linked_data(server.get("/listings/3"))
     assert (sale["@type"], sale["offers"]["price"]) == ("RealEstateListing", 549_000)

@@ -1,10 +1,9 @@
-"""Everything public about one listing or one broker, as the tools and the pages both show it."""
+"""Everything public about one listing, as the tools and the pages both show it."""
 
 import time
 from datetime import date, datetime
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict
 
@@ -16,41 +15,13 @@ from matchai.listings.model import (
     OpenHouse,
     PriceChange,
     Professional,
-    Shape,
     in_language,
 )
-from matchai.listings.views import Card, Row, absolute, ends_at, plain_number, row_of
+from matchai.listings.views import Row, absolute, ends_at, plain_number, row_of
 from matchai.listings.wording import FEATURE_LABELS, Pair, say
-from matchai.search.comparison import local_median
-from matchai.search.index import bits
-from matchai.search.inventory import Inventory
+from matchai.public.profiles import Broker, broker_of
 
 Number = int | float
-
-
-class Broker(Shape, kw_only=True):
-    """Only the name, title and agency, unless the broker has published a profile."""
-
-    id: str | None = None
-    name: str
-    title: str | None = None
-    agency: str | None = None
-    url: str | None = None
-    website: str | None = None
-    phone: str | None = None
-    email: str | None = None
-
-
-class Profile(Broker, kw_only=True):
-    licence: str | None = None
-    languages: tuple[str, ...] = ()
-    places: tuple[str, ...] = ()
-    bio: str | None = None
-    fictional: bool | None = None
-    listing_count: int
-    listings: Annotated[
-        list[Row], Meta(description="The latest. search_listings with `professional` gives all.")
-    ]
 
 
 class ListingDetail(Row, kw_only=True):
@@ -86,49 +57,12 @@ class ListingDetail(Row, kw_only=True):
     similar: list[Row] = []  # noqa: RUF012
 
 
-def rows_and_cards(
-    inventory: Inventory, rows: list[int], language: Language, origin: str
-) -> tuple[list[Row], list[Card]]:
-    results = inventory.index.results(rows, language, origin)
-    return results.decoded_rows(), msgspec.json.decode(results.cards, type=list[Card])
-
-
-def broker_of(professional: Professional, language: Language, origin: str) -> Broker:
-    has_profile = bool(professional.published)
-    return Broker(
-        id=professional.public_id if has_profile else None,
-        name=professional.name,
-        title=in_language(professional.title, language),
-        agency=professional.agency,
-        url=f"{origin}/brokers/{professional.slug}" if has_profile else None,
-        website=professional.domain and f"https://{professional.domain}",
-        phone=professional.phone,
-        email=professional.email,
-    )
-
-
-def profile_of(
-    inventory: Inventory, professional: Professional, language: Language, origin: str, listings: list[Row]
-) -> Profile:
-    return Profile(
-        **asdict(broker_of(professional, language, origin)),
-        licence=professional.licence,
-        languages=professional.languages,
-        places=professional.places,
-        bio=in_language(professional.bio, language),
-        fictional=professional.fictional or None,
-        listing_count=bits.count(inventory.listed_by(professional)),
-        listings=listings,
-    )
-
-
 def detail_of(
-    inventory: Inventory, row: int, listing: Listing, language: Language, origin: str
+    listing: Listing, brokers: list[Professional], median: float | None, language: Language, origin: str
 ) -> ListingDetail:
-    """`listing` is `inventory.index.listing(row)`. The caller adds `similar`."""
-    brokers, price = inventory.brokers_of(listing), listing.comparable_price
+    """`median` is the local price per square foot. The caller adds `similar`."""
+    price = listing.comparable_price
     charges = (listing.monthly_fees or 0) + (listing.yearly_taxes or 0) / 12
-    median = local_median(inventory, row)
     detail = ListingDetail(
         **asdict(row_of(listing, brokers[0] if brokers else None, language, origin)),
         mls_number=listing.mls_number,
@@ -168,14 +102,15 @@ def photos_of(listing: Listing, origin: str) -> list[str]:
     return [absolute(origin, photo) for photo in listing.photos]
 
 
+def feature_names(features: tuple[Feature, ...], language: Language) -> list[str]:
+    return [say(FEATURE_LABELS[feature], language) for feature in features]
+
+
 def facts_of(detail: ListingDetail, language: Language) -> list[tuple[str, str]]:
-    """The known facts beyond price, rooms and place, each as a label and a value."""
+    """The known facts beyond price, rooms, place and features, each as a label and a value."""
 
     def money(value: float | None) -> str | None:
         return wording.money(value if value < 100 else round(value), language) if value else None
-
-    def labels(features: tuple[Feature, ...]) -> str:
-        return ", ".join(say(FEATURE_LABELS[feature], language) for feature in features)
 
     is_rent = detail.transaction == "rent"
     per_area = (
@@ -186,8 +121,7 @@ def facts_of(detail: ListingDetail, language: Language) -> list[tuple[str, str]]
         (("Salles d’eau", "Powder rooms"), detail.powder_rooms),
         (("Terrain", "Lot"), detail.lot_area_sqft and wording.area(detail.lot_area_sqft, language)),
         (("Logements", "Units"), detail.units),
-        (("Caractéristiques", "Features"), labels(detail.features)),
-        (("Non offert", "Not offered"), labels(detail.absent_features)),
+        (("Non offert", "Not offered"), ", ".join(feature_names(detail.absent_features, language))),
         (per_area, money(detail.price_per_sqft)),
         (("Médiane locale au pi²", "Local median per sq ft"), money(detail.local_median_price_per_sqft)),
         (("Frais mensuels", "Monthly fees"), money(detail.monthly_fees)),

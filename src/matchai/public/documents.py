@@ -13,16 +13,12 @@ _READABLE_ANYWHERE = {
 }
 
 
-def revalidated(
-    request: Request, body: bytes, media_type: str, headers: dict[str, str] | None = None, max_age: int = 3600
-) -> Response:
+def revalidated(request: Request, body: bytes, media_type: str, headers: dict[str, str]) -> Response:
     """The document with its ETag, or 304 when the client already has it."""
     if request.method == "OPTIONS":
         return Response(status_code=204, headers=_READABLE_ANYWHERE | {"Access-Control-Max-Age": "86400"})
     etag = f'"{blake2b(body, digest_size=12).hexdigest()}"'
-    sent = (
-        _READABLE_ANYWHERE | {"ETag": etag, "Cache-Control": f"public, max-age={max_age}"} | (headers or {})
-    )
+    sent = _READABLE_ANYWHERE | {"ETag": etag, "Cache-Control": "public, max-age=3600"} | headers
     held = ",".join(request.headers.getlist("if-none-match")).split(",")
     if {etag, "*"} & {tag.strip().removeprefix("W/") for tag in held}:
         return Response(status_code=304, headers=sent)

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from matchai.protocol.jsonrpc import Json, encode
-from matchai.protocol.server import RATE_LIMITED, UNEXPECTED, Server
+from matchai.protocol.server import Outcome, Server
 
 PATH = "/api/listings/search"
 
@@ -21,29 +21,30 @@ _PREFLIGHT = _HEADERS | {
 # Free text, which may be blank.
 _TEXTS = ("q", "query", "near", "professional", "cursor")
 _RETRY = {"Retry-After": "60", "Access-Control-Expose-Headers": "Retry-After"}
+_STATUSES: dict[Outcome, HTTPStatus] = {
+    "error": HTTPStatus.BAD_REQUEST,
+    "limited": HTTPStatus.TOO_MANY_REQUESTS,
+    "failed": HTTPStatus.SERVICE_UNAVAILABLE,
+}
 
 
 def search_route(server: Server) -> Route:
     async def search(request: Request) -> Response:
         if request.method == "OPTIONS":
             return Response(status_code=204, headers=_PREFLIGHT)
-        if blank := [
-            name for name, value in request.query_params.multi_items() if not value and name not in _TEXTS
-        ]:
-            return _problem(f"`{blank[0][:100]}` has no value. Give it one, or leave it out.")
-        result = await server.call_tool(
-            "search_listings", _arguments(request.query_params), request.scope["caller"]
-        )
-        if not result.get("isError"):
-            return Response(
-                encode(result["structuredContent"]), headers=_HEADERS, media_type="application/json"
-            )
-        return _problem(result["content"][0]["text"])
+        parameters = request.query_params
+        if blank := [name for name, value in parameters.multi_items() if not value and name not in _TEXTS]:
+            return _problem("error", f"`{blank[0][:100]}` has no value. Give it one, or leave it out.")
+        caller = request.scope["caller"]
+        outcome, result = await server.call_tool("search_listings", arguments_in(parameters), caller)
+        if outcome != "ok":
+            return _problem(outcome, result["content"][0]["text"])
+        return Response(encode(result["structuredContent"]), headers=_HEADERS, media_type="application/json")
 
     return Route(PATH, search, methods=["GET", "OPTIONS"])
 
 
-def _arguments(parameters: QueryParams) -> Json:
+def arguments_in(parameters: QueryParams) -> Json:
     """A repeated parameter is a list, which the tool refuses where it takes one value."""
     values: dict[str, list[str]] = {}
     for name, value in parameters.multi_items():
@@ -51,9 +52,9 @@ def _arguments(parameters: QueryParams) -> Json:
     return {name: given[0] if len(given) == 1 else given for name, given in values.items()}
 
 
-def _problem(detail: str) -> Response:
+def _problem(outcome: Outcome, detail: str) -> Response:
     """RFC 9457."""
-    status = HTTPStatus({RATE_LIMITED: 429, UNEXPECTED: 503}.get(detail, 400))
+    status = _STATUSES[outcome]
     body = {"type": "about:blank", "title": status.phrase, "status": status.value, "detail": detail}
-    headers = _HEADERS if status == HTTPStatus.BAD_REQUEST else _HEADERS | _RETRY
+    headers = _HEADERS if outcome == "error" else _HEADERS | _RETRY
     return Response(encode(body), status, headers, "application/problem+json")

@@ -1,5 +1,6 @@
 """What the widget and the pages share: styles, icons, labels, and the rules of badges and local times."""
 
+import re
 from importlib.resources import files
 
 # How long a listing wears each badge.
@@ -15,3 +16,4 @@ def read_files(package: str, *names: str) -> str:
 
 STYLES = read_files(__name__, "base.css", "cards.css", "listing.css")
 ICONS = read_files(__name__, "icons.svg")
+ICON_NAMES: list[str] = re.findall(r'id="i-(\w+)"', ICONS)

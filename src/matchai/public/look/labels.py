@@ -11,7 +11,7 @@ LABELS: dict[str, Pair] = {
     "open_houses": ("Visites libres", "Open houses"),
     "virtual": ("virtuelle", "virtual"),
     "fictional": ("Fictif", "Fictional"),
-    "no_photo": ("Photo non disponible", "No photo available"),
+    "no_photo": ("Aucune photo", "No photo"),
     "photos": ("Photos", "Photos"),
     "filters": ("Critères de recherche", "Search filters"),
     "remove": ("Retirer", "Remove"),

@@ -11,7 +11,7 @@ from matchai.public.pages import assets, brokers, crawlers
 from matchai.public.pages.listing import listing_page
 from matchai.public.pages.rendering import error_page
 from matchai.public.pages.search import search_page
-from matchai.public.pages.visit import Admit, TooManyRequestsError, Visit
+from matchai.public.pages.visit import Admit, PageError, Visit
 from matchai.search.live import Live
 from matchai.settings import Settings
 
@@ -42,10 +42,8 @@ def page_routes(settings: Settings, live: Live, admit: Admit) -> list[Route]:
             visit = Visit(request, settings, live.current, admit)
             try:
                 return await page(visit)
-            except TooManyRequestsError:
-                response = error_page(visit, 429, "too_many")
-                response.headers["Retry-After"] = "60"
-                return response
+            except PageError as error:
+                return error_page(visit, error.status, error.label)
             except ToolError as error:
                 return error_page(visit, 400, "unreadable", detail=str(error))
 

@@ -6,11 +6,10 @@ from textwrap import wrap
 from starlette.responses import Response
 
 from matchai.listings.model import Professional
-from matchai.listings.views import absolute
-from matchai.public.details import broker_of, profile_of, rows_and_cards
 from matchai.public.pages.linked_data import broker_data
-from matchai.public.pages.rendering import HEADERS, error_page, render
+from matchai.public.pages.rendering import HEADERS, render
 from matchai.public.pages.visit import Visit
+from matchai.public.profiles import broker_of, portrait_of, profile_of
 from matchai.search.index import bits
 
 _LISTINGS = 12
@@ -18,42 +17,31 @@ _LISTINGS = 12
 
 async def profile_page(visit: Visit) -> Response:
     broker = visit.broker()
-    if broker is None:
-        return error_page(visit, 404, "no_broker")
     return profile_response(visit, broker, f"/brokers/{broker.slug}")
 
 
+async def card_page(visit: Visit) -> Response:
+    broker = visit.broker(having="card")
+    return profile_response(visit, broker, f"/brokers/{broker.slug}/card", "card")
+
+
 def profile_response(visit: Visit, broker: Professional, path: str, template: str = "broker") -> Response:
-    inventory, language = visit.inventory, visit.language
-    rows, cards = rows_and_cards(
-        inventory, bits.page(inventory.listed_by(broker), 0, _LISTINGS), language, ""
-    )
-    profile = profile_of(inventory, broker, language, visit.origin, rows)
-    portrait = broker.photo and absolute(visit.origin, broker.photo)
+    listed = visit.inventory.listed_by(broker)
+    profile = profile_of(broker, [], bits.count(listed), visit.language, visit.origin)
     return render(
         visit,
         template,
         path=path,
         broker=profile,
         record=broker,
-        rows=rows,
-        cards=cards,
-        linked_data=broker_data(profile, portrait),
+        cards=visit.cards(bits.page(listed, 0, _LISTINGS)),
+        linked_data=broker_data(profile, portrait_of(broker, visit.origin)),
     )
-
-
-async def card_page(visit: Visit) -> Response:
-    broker = visit.broker()
-    if broker is None or "card" not in broker.published:
-        return error_page(visit, 404, "no_broker")
-    return profile_response(visit, broker, f"/brokers/{broker.slug}/card", "card")
 
 
 async def contact_file(visit: Visit) -> Response:
     """The business card as a vCard 3.0, which phones add to their contacts."""
-    record = visit.broker()
-    if record is None or "card" not in record.published:
-        return error_page(visit, 404, "no_broker")
+    record = visit.broker(having="card")
     broker = broker_of(record, visit.language, visit.origin)
     given, _, family = broker.name.partition(" ")
     fields = {

@@ -8,27 +8,25 @@ import numpy as np
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
 from matchai.public.documents import revalidated
-from matchai.public.pages.rendering import HEADERS, render
+from matchai.public.pages.rendering import HEADERS, fill
 from matchai.public.pages.visit import Visit
 from matchai.search.index import bits
 from matchai.search.index.bits import Rows
 
 # The most that the sitemap protocol allows in one file.
 URLS_PER_SITEMAP = 50_000
-# Written in about a millisecond, after which other requests have their turn.
-_URLS_PER_CHUNK = 1000
+# Written in a fifth of a millisecond, after which other requests have their turn.
+_URLS_PER_CHUNK = 500
 _OPENING = (
     '<?xml version="1.0" encoding="UTF-8"?>\n<{} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
 )
 
 
 async def llms_txt(visit: Visit) -> Response:
-    broker = visit.owner
-    if "slug" in visit.request.path_params and not (broker := visit.broker()):
-        return PlainTextResponse("Not Found", 404)
+    broker = visit.broker() if "slug" in visit.request.path_params else visit.owner
     listings = visit.inventory.listed_by(broker) if broker else visit.listings
-    text = render(visit, "llms", broker=broker, total=bits.count(listings)).body
-    return revalidated(visit.request, bytes(text), "text/plain", HEADERS)
+    text = fill(visit, "llms", broker=broker, total=bits.count(listings))
+    return revalidated(visit.request, text.encode(), "text/plain", HEADERS)
 
 
 async def robots_txt(visit: Visit) -> Response:

@@ -62,6 +62,15 @@ def place_text(row: Row) -> str:
     return ", ".join(filter(None, (row.neighbourhood, row.city))) or row.province or ""
 
 
+def captions_of(row: Row, card: Card) -> list[str]:
+    """The kind and the place, unless the title says them, as it does for a listing with none of its own."""
+    return [
+        line
+        for line in (card.kind, place_text(row))
+        if any(part not in row.title for part in line.split(", "))
+    ]
+
+
 def languages_text(codes: tuple[str, ...], language: Language) -> str:
     return ", ".join(say(LANGUAGE_NAMES.get(code, (code, code)), language) for code in codes)
 

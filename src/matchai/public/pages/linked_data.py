@@ -2,7 +2,8 @@
 
 from matchai.listings.model import PropertyType
 from matchai.protocol.jsonrpc import Json
-from matchai.public.details import Broker, ListingDetail, Profile
+from matchai.public.details import ListingDetail
+from matchai.public.profiles import Broker, Profile
 
 _CONTEXT = {"@context": "https://schema.org"}
 _DWELLINGS: dict[PropertyType | None, str] = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from types import SimpleNamespace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -24,6 +25,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Content-Security-Policy": _POLICY,
 }
+_ICON = '<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>'
 
 
 def _environment(language: Language, markdown: bool) -> Environment:
@@ -48,14 +50,17 @@ def _environment(language: Language, markdown: bool) -> Environment:
     environment.filters |= {name: partial(write, language=language) for name, write in in_language.items()}
     environment.filters |= {
         "place": formats.place_text,
+        "captions": formats.captions_of,
         "initials": formats.initials,
         "dialled": formats.dialled,
         "url": formats.markdown_url,
         "markdown_path": markdown_path,
     }
     environment.globals.update(
-        t={key: wording.say(pair, language) for key, pair in PAGE_LABELS.items()},
-        icons=Markup(look.ICONS),
+        # Jinja looks for an attribute first, so these are quicker than dictionaries.
+        t=SimpleNamespace(**{key: wording.say(pair, language) for key, pair in PAGE_LABELS.items()}),
+        icons=SimpleNamespace(**{name: Markup(_ICON.format(name)) for name in look.ICON_NAMES}),
+        icon_shapes=Markup(look.ICONS),
         style_sheet=assets.STYLE_SHEET.path,
         site_icon=assets.ICON.path,
     )
@@ -69,17 +74,26 @@ _ENVIRONMENTS = {
 }
 
 
-def render(visit: Visit, name: str, status: int = 200, **data: object) -> Response:
-    extension, media_type = ("md", "text/markdown") if visit.wants_markdown else ("html", "text/html")
-    template = _ENVIRONMENTS[visit.language, visit.wants_markdown].get_template(f"{name}.{extension}")
-    text = template.render(data, visit=visit)
+def fill(visit: Visit, name: str, **data: object) -> str:
+    file = f"{name}.md" if visit.wants_markdown else f"{name}.html"
+    return _ENVIRONMENTS[visit.language, visit.wants_markdown].get_template(file).render(data, visit=visit)
+
+
+def render(visit: Visit, name: str, **data: object) -> Response:
+    text = fill(visit, name, **data)
     images = " ".join(("img-src 'self'", *sorted(visit.image_origins)))
     headers = HEADERS | {
         "Content-Language": visit.language,
         "Content-Security-Policy": f"{_POLICY}; {images}",
     }
-    return Response(text, status, headers, media_type)
+    return Response(
+        text, headers=headers, media_type="text/markdown" if visit.wants_markdown else "text/html"
+    )
 
 
 def error_page(visit: Visit, status: int, label: str, detail: str | None = None) -> Response:
-    return render(visit, "error", status, label=label, detail=detail, path=visit.request.scope["path"])
+    response = render(visit, "error", label=label, detail=detail, path=visit.request.scope["path"])
+    response.status_code = status
+    if status == 429:
+        response.headers["Retry-After"] = "60"
+    return response

@@ -10,7 +10,7 @@ from matchai.listings.model import PROPERTY_TYPES
 from matchai.listings.wording import TYPE_LABELS, say
 from matchai.protocol.arguments import ArgumentReader
 from matchai.protocol.jsonrpc import Json
-from matchai.public.details import rows_and_cards
+from matchai.public.http_search import arguments_in
 from matchai.public.pages.brokers import profile_response
 from matchai.public.pages.rendering import render
 from matchai.public.pages.visit import Visit
@@ -43,24 +43,21 @@ async def search_page(visit: Visit) -> Response:
 
 
 def _arguments_of(visit: Visit) -> Json:
-    parameters, arguments = visit.request.query_params, {}
-    for name in parameters:
-        argument, values = "query" if name == "q" else name, parameters.getlist(name)
-        # Shared links gather tracking parameters, but an agent's unknown name is a mistaken filter.
-        if argument in _reader.schema["properties"] or (visit.wants_markdown and name != "lang"):
-            arguments[argument] = values if len(values) > 1 else values[0]
-    return arguments
+    arguments = arguments_in(visit.request.query_params)
+    # Shared links gather tracking parameters, but an agent's unknown name is a mistaken filter.
+    kept = arguments.keys() - {"lang"} if visit.wants_markdown else _reader.schema["properties"]
+    return {name: value for name, value in arguments.items() if name in kept}
 
 
 def _home(visit: Visit) -> Response:
     inventory = visit.inventory
-    rows, cards = rows_and_cards(inventory, bits.page(inventory.visible, 0, _LATEST), visit.language, "")
+    cards = visit.cards(bits.page(inventory.visible, 0, _LATEST))
     types = [
         Link(say(TYPE_LABELS[kind], visit.language), visit.link("/", {"propertyTypes": kind}))
         for kind in PROPERTY_TYPES
         if (inventory.visible & inventory.index.sets[f"type:{kind}"]).any()
     ]
-    return render(visit, "home", path="/", rows=rows, cards=cards, types=types, total=inventory.size)
+    return render(visit, "home", path="/", cards=cards, types=types, total=inventory.size)
 
 
 def _results(visit: Visit, search: Search, answer: Answer, arguments: Json) -> Response:
@@ -81,15 +78,13 @@ def _results(visit: Visit, search: Search, answer: Answer, arguments: Json) -> R
     ]
     if answer.keywords:
         chips.append(Link(" ".join(answer.keywords), link(filters, [])))
-    rows, cards = rows_and_cards(visit.inventory, answer.rows, visit.language, "")
     return render(
         visit,
         "results",
         path="/",
         query=search.query or "",
         answer=answer,
-        rows=rows,
-        cards=cards,
+        cards=visit.cards(answer.rows),
         chips=chips,
         sorts=[Link(sort, link(filters | {"sort": sort})) for sort in _SORTS],
         suggestions=[

@@ -4,10 +4,12 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from urllib.parse import quote, urlencode
 
+import msgspec
 from starlette.requests import Request
 
-from matchai.listings.model import LANGUAGES, Language, Professional
+from matchai.listings.model import LANGUAGES, Language, Professional, Publication
 from matchai.listings.publication import origin_of
+from matchai.listings.views import Card, Row
 from matchai.protocol.caller import Caller
 from matchai.search.index.bits import Bits
 from matchai.search.inventory import Inventory
@@ -16,10 +18,14 @@ from matchai.settings import Settings
 Admit = Callable[[Caller], Awaitable[bool]]
 
 _QUALITY = re.compile(r"q\s*=\s*([01](?:\.\d*)?)")
+_decode_cards = msgspec.json.Decoder(list[Card]).decode
 
 
-class TooManyRequestsError(Exception):
-    pass
+class PageError(Exception):
+    """Answered with an error page. `label` names its words in `labels.py`."""
+
+    def __init__(self, status: int, label: str) -> None:
+        self.status, self.label = status, label
 
 
 class Visit:
@@ -32,14 +38,9 @@ class Visit:
         self.home = f"https://{self.owner.domain}" if self.owner else self.origin
         self.title = self.owner.name if self.owner else settings.site.title
 
-        self.chosen_language = next(
-            (one for one in LANGUAGES if one == request.query_params.get("lang")), None
-        )
-        accepted = (
-            tag.partition("-")[0] for tag in _by_preference(request.headers.get("accept-language", ""))
-        )
-        spoken = next((one for tag in accepted for one in LANGUAGES if one == tag), None)
-        self.language: Language = self.chosen_language or spoken or settings.site.language
+        self.chosen_language = _first_spoken([request.query_params.get("lang", "")])
+        accepted = _first_spoken(_by_preference(request.headers.get("accept-language", "")))
+        self.language: Language = self.chosen_language or accepted or settings.site.language
 
         forms = [one for one in _by_preference(request.headers.get("accept", "")) if one.startswith("text/")]
         path: str = request.scope["path"]
@@ -52,22 +53,30 @@ class Visit:
         """The listings that this site shows."""
         return self.inventory.listed_by(self.owner) if self.owner else self.inventory.visible
 
-    def broker(self) -> Professional | None:
-        """The broker that the path names, if this site shows them."""
+    def broker(self, having: Publication | None = None) -> Professional:
+        """The broker that the path names, who must have a profile that this site shows."""
         found = self.inventory.directory.profile_at(self.request.path_params["slug"])
-        return found if self.owner in (None, found) else None
+        if not found or self.owner not in (None, found) or (having and having not in found.published):
+            raise PageError(404, "no_broker")
+        return found
+
+    def cards(self, rows: list[int]) -> list[tuple[Row, Card]]:
+        """These listings, with links that stay on this site."""
+        results = self.inventory.index.results(rows, self.language, origin="")
+        return list(zip(results.decoded_rows(), _decode_cards(results.cards), strict=True))
 
     async def count_against_limit(self) -> None:
         if not await self._admit(self.request.scope["caller"]):
-            raise TooManyRequestsError
+            raise PageError(429, "too_many")
 
     def link(self, path: str, parameters: Mapping[str, object] | None = None) -> str:
         """To a page of this site, in the visitor's language. Markdown leads to Markdown."""
         if self.wants_markdown:
             path = self.home + markdown_path(path)
-        kept = {"lang": self.chosen_language, **(parameters or {})}
-        query = urlencode({name: value for name, value in kept.items() if value is not None}, doseq=True)
-        return f"{path}?{query}" if query else path
+        given = {name: value for name, value in (parameters or {}).items() if value is not None}
+        if self.chosen_language:
+            given = {"lang": self.chosen_language} | given
+        return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
     def profile_link(self, broker: Professional) -> str:
         if self.owner is None:
@@ -87,6 +96,10 @@ class Visit:
 
 def markdown_path(path: str) -> str:
     return "/index.md" if path == "/" else f"{path}.md"
+
+
+def _first_spoken(tags: list[str]) -> Language | None:
+    return next((one for tag in tags for one in LANGUAGES if one == tag.partition("-")[0]), None)
 
 
 def _by_preference(header: str) -> list[str]:

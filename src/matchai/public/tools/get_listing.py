@@ -9,14 +9,14 @@ from matchai.listings import wording
 from matchai.listings.clocks import local_time
 from matchai.listings.model import Language, Listing, Shape
 from matchai.listings.naming import slug_in
-from matchai.listings.views import absolute, card_of
+from matchai.listings.views import card_of
 from matchai.listings.wording import inert, say
 from matchai.protocol.caller import Caller
 from matchai.protocol.jsonrpc import Json
 from matchai.protocol.tools import Tool, text_result
-from matchai.public.details import ListingDetail, detail_of, facts_of, photos_of
-from matchai.public.tools.get_professional import broker_line
-from matchai.search.comparison import similar_rows
+from matchai.public.details import ListingDetail, detail_of, facts_of, feature_names, photos_of
+from matchai.public.profiles import broker_line, portrait_of
+from matchai.search.comparison import local_median, similar_rows
 from matchai.search.inventory import Inventory
 from matchai.search.live import Live
 from matchai.search.query import Name
@@ -26,7 +26,6 @@ DESCRIPTION = (
     "number. Returns everything public: description, features, charges, open houses, price history, the "
     "price per square foot beside the local median, its brokers and a few similar listings."
 )
-SIMILAR = 3
 
 
 class Lookup(Shape):
@@ -42,7 +41,7 @@ class Opened(Shape):
 def get_listing(live: Live, language: Language) -> Tool:
     async def run(lookup: Lookup, caller: Caller) -> Json:
         inventory = live.current
-        return listing_result(inventory, _find(inventory, lookup), lookup.language or language, caller.origin)
+        return _result(inventory, _find(inventory, lookup), lookup.language or language, caller.origin)
 
     return Tool.typed(
         run,
@@ -55,17 +54,20 @@ def get_listing(live: Live, language: Language) -> Tool:
     )
 
 
-def listing_result(inventory: Inventory, row: int, language: Language, origin: str) -> Json:
+def _result(inventory: Inventory, row: int, language: Language, origin: str) -> Json:
     listing = inventory.index.listing(row)
-    detail = detail_of(inventory, row, listing, language, origin)
-    similar = inventory.index.results(similar_rows(inventory, row, listing, SIMILAR), language, origin)
+    brokers = inventory.brokers_of(listing)
+    detail = detail_of(listing, brokers, local_median(inventory, row), language, origin)
+    rows = similar_rows(inventory, row, listing, among=inventory.visible)
+    similar = inventory.index.results(rows, language, origin)
     detail.similar = similar.decoded_rows()
     facts = facts_of(detail, language)
     meta = {
         "language": language,
         "card": card_of(listing, language, origin),
         "photos": photos_of(listing, origin),
-        "portraits": [one.photo and absolute(origin, one.photo) for one in inventory.brokers_of(listing)],
+        "portraits": [portrait_of(broker, origin) for broker in brokers],
+        "features": feature_names(detail.features, language),
         "facts": facts,
         "cards": similar.cards,
     }
@@ -102,6 +104,7 @@ def _text(
     starts = (local_time(one.start, listing.province) for one in detail.open_houses)
     visits = ", ".join(f"{start:%Y-%m-%d %H:%M}" for start in starts)
     more = [
+        (("Caractéristiques", "Features"), ", ".join(feature_names(detail.features, language))),
         (("Adresse", "Address"), ", ".join(filter(None, (detail.address, detail.postal_code)))),
         (("Historique du prix", "Price history"), history),
         (("Visites libres", "Open houses"), visits),

@@ -8,12 +8,11 @@ from matchai.errors import ToolError
 from matchai.listings import wording
 from matchai.listings.model import Language, Professional, Shape
 from matchai.listings.naming import handle_in, slug_in
-from matchai.listings.views import absolute
 from matchai.listings.wording import inert, say
 from matchai.protocol.caller import Caller
 from matchai.protocol.jsonrpc import Json
 from matchai.protocol.tools import Tool, text_result
-from matchai.public.details import Broker, Profile, profile_of
+from matchai.public.profiles import Profile, broker_line, portrait_of, profile_of
 from matchai.search.directory import Directory
 from matchai.search.index import bits
 from matchai.search.inventory import Inventory
@@ -49,9 +48,7 @@ class Profiles(Shape):
 def get_professional(live: Live, language: Language) -> Tool:
     async def run(lookup: Lookup, caller: Caller) -> Json:
         inventory = live.current
-        return professionals_result(
-            inventory, _find(inventory, lookup), lookup.language or language, caller.origin
-        )
+        return _result(inventory, _find(inventory, lookup), lookup.language or language, caller.origin)
 
     return Tool.typed(
         run,
@@ -64,28 +61,18 @@ def get_professional(live: Live, language: Language) -> Tool:
     )
 
 
-def professionals_result(
-    inventory: Inventory, found: list[Professional], language: Language, origin: str
-) -> Json:
+def _result(inventory: Inventory, found: list[Professional], language: Language, origin: str) -> Json:
     profiles, sections, extras = [], [], []
-    for one in found:
-        rows = bits.page(inventory.listed_by(one), 0, _LISTINGS_ALONE if len(found) == 1 else _LISTINGS_EACH)
+    for broker in found:
+        listed = inventory.listed_by(broker)
+        rows = bits.page(listed, 0, _LISTINGS_ALONE if len(found) == 1 else _LISTINGS_EACH)
         results = inventory.index.results(rows, language, origin)
-        profile = profile_of(inventory, one, language, origin, results.decoded_rows())
+        profile = profile_of(broker, results.decoded_rows(), bits.count(listed), language, origin)
         profiles.append(profile)
         sections.append(_text(profile, results.text, language))
-        extras.append(
-            {"id": profile.id, "photo": one.photo and absolute(origin, one.photo), "cards": results.cards}
-        )
-    return text_result(
-        "\n\n".join(sections), Profiles(profiles), {"language": language, "professionals": extras}
-    )
-
-
-def broker_line(broker: Broker) -> str:
-    byline = ", ".join(filter(None, (broker.name, broker.title, broker.agency)))
-    parts = (byline, broker.phone, broker.email, broker.id and f"id {broker.id}", broker.url, broker.website)
-    return inert(" · ".join(filter(None, parts)))
+        extras.append({"id": profile.id, "photo": portrait_of(broker, origin), "cards": results.cards})
+    meta = {"language": language, "professionals": extras}
+    return text_result("\n\n".join(sections), Profiles(profiles), meta)
 
 
 def _find(inventory: Inventory, lookup: Lookup) -> list[Professional]:

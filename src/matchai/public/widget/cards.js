@@ -2,7 +2,7 @@
 const isReduced = (card) => daysSince(card.reducedAt) < shared.reducedDays;
 
 function badges(row, card) {
-  const visit = card.openHouses?.find(({ start, end }) => daysSince(end ?? start) < 0);
+  const visit = card.openHouses?.find(({ start, end }) => (end ? daysSince(end) < 0 : daysSince(start) < shared.openHouseDays));
   const day = visit && localTime(visit.start, row.province, { day: "numeric", month: "short" });
   return el(".row.badges",
     daysSince(card.listedAt) < shared.newDays && el("span.badge.new", t("new")),

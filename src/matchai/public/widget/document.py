@@ -1,8 +1,10 @@
 """Joins the widget's styles, words and scripts into its one document."""
 
 import json
+from datetime import timedelta
 
 from matchai.listings.clocks import EASTERN, ZONES
+from matchai.listings.views import OPEN_HOUSE_LENGTH
 from matchai.listings.wording import Pair
 from matchai.public import look
 from matchai.public.look.labels import LABELS
@@ -25,6 +27,7 @@ _SHARED = {
     "languageNames": LANGUAGE_NAMES,
     "zones": ZONES,
     "eastern": EASTERN,
+    "openHouseDays": OPEN_HOUSE_LENGTH / timedelta(days=1),
     "newDays": look.NEW_DAYS,
     "reducedDays": look.REDUCED_DAYS,
 }

@@ -18,10 +18,8 @@ function priceHistory(history) {
 }
 
 function headline(listing, card) {
-  const labels = badges(listing, card);
-  labels.append(fictionalBadge(listing) || "");
   return el(".stack.headline",
-    labels,
+    el(".row.labels", badges(listing, card), fictionalBadge(listing)),
     priceAndSizes(listing, card),
     el("h1", listing.title),
     addsTo(listing.title, card.kind) && el("p.muted", card.kind),
@@ -29,17 +27,16 @@ function headline(listing, card) {
     link(".button.primary", listing.url, t("open"), icon("out")));
 }
 
-function listingView({ listing }, { card = {}, photos, portraits = [], facts = [], cards }) {
+function listingView({ listing }, { card = {}, photos, portraits = [], features = [], facts = [], cards }) {
   const { description, openHouses, priceHistory: history, professionals, similar } = listing;
-  const features = facts.find(([label]) => label === t("features"));
-  const figures = factList(facts.filter((fact) => fact !== features));
+  const figures = factList(facts);
   const visits = openHouses?.map((visit) => el("span.chip", el("span", visitText(visit, listing.province))));
   return [
     el("article.panel.stack.sheet",
       el(".lead", gallery(photos), headline(listing, card)),
       visits && section(t("open_houses"), list("ul.row", visits)),
       description && section(t("description"), el("p.prose", description)),
-      features && section(t("features"), list("ul.row", features[1].split(", ").map((name) => el("span.chip.plain", icon("check"), el("span", name))))),
+      features.length && section(t("features"), list("ul.row", features.map((name) => el("span.chip.plain", icon("check"), el("span", name))))),
       figures && section(t("facts"), figures),
       history?.length > 1 && section(t("history"), priceHistory(history)),
       professionals && section(t("listed_by"), professionals.map((broker, at) => listingBroker(broker, portraits[at]))),
