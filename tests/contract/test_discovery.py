@@ -52,12 +52,11 @@ def test_the_server_card_is_named_after_the_public_host(hosted, demo):
     card = hosted.get("/mcp/server-card").json()
     assert card == hosted.get("/.well-known/mcp/server-card.json").json()
     assert card["name"] == "co.matchai/listings"
-    assert (
-        card["version"]
-        == hosted.rpc("initialize", {"protocolVersion": "x"})["result"]["serverInfo"]["version"]
-    )
+    info = hosted.rpc("initialize", {"protocolVersion": "x"})["result"]["serverInfo"]
+    assert (card["version"], card["description"]) == (info["version"], info["description"])
+    assert info["websiteUrl"] == "https://matchai.co"
     assert card["remotes"][0]["url"] == "https://matchai.co/mcp"
-    assert "2025-11-25" in card["remotes"][0]["supportedProtocolVersions"]
+    assert {"2025-11-25", "2025-06-18", "2025-03-26"} <= set(card["remotes"][0]["supportedProtocolVersions"])
     assert demo.get("/mcp/server-card").json()["name"] == "localhost/listings"
     validate_as(card, "server-card", "ServerCard")
 

@@ -56,6 +56,7 @@ def test_each_method_answers_without_initialize_or_login(ask, revision):
         headers = {
             "MCP-Protocol-Version": revision,
             "Authorization": "Bearer ignored",
+            "Cookie": "session=ignored",
             "Mcp-Session-Id": "ignored",
         }
         return ask(method, params, headers=headers).json()["result"]
@@ -194,6 +195,7 @@ def test_an_unknown_resource_has_its_own_code(ask):
 def test_only_post_and_options_are_allowed(wire, path, method):
     response = wire.request(method, path)
     assert (response.status_code, response.headers["allow"]) == (405, "POST, OPTIONS")
+    assert response.headers["cache-control"] == "no-store"
 
 
 @pytest.mark.parametrize(
@@ -265,6 +267,16 @@ def test_the_printed_curl_examples_work(demo):
     assert initialized.startswith("HTTP/1.1 202")
     assert len(json.loads(listed)["result"]["tools"]) == 3
     assert len(json.loads(called)["result"]["structuredContent"]["listings"]) == 3
+
+
+def test_the_printed_javascript_example_works(demo):
+    (example,) = re.findall(r"```js\n(.*?)```", shared("spec/listings-server.fr.md").read_text(), re.S)
+    command = [program("node", "install Node 24"), "--input-type=module"]
+    printed = subprocess.check_output(
+        command, input=example.replace("https://matchai.co", demo.url), text=True
+    )
+    expected = demo.search("3 bedroom condo in Laval under 600k", limit=3)["listings"]
+    assert printed.splitlines() == [f"{one['title']} - {one['priceText']} - {one['url']}" for one in expected]
 
 
 @pytest.mark.parametrize(
