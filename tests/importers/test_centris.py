@@ -85,6 +85,7 @@ def test_a_property_both_for_sale_and_for_rent_shows_as_each(site, folder):
         "90000001": 549_000,
         "90000001L": 2400,
     }.items()
+    assert [one["id"] for one in site.export() if one["mlsNumber"] == "90000001"] == ["90000001", "90000001L"]
 
 
 def test_a_damaged_drop_changes_nothing(site, folder, tmp_path):

@@ -80,9 +80,8 @@ class Stage:
                 families.setdefault(first, []).append(id)
         for some in chunks(families, 500):
             stored = defaultdict(list)
-            for one in edit.stored_listings(
-                source, (id for first in some for id in (first, *families[first]))
-            ):
+            ids = [id for first in some for id in (first, *families[first])]
+            for one in edit.stored_listings(source, ids):
                 stored[str(one.id).partition("~")[0]].append(one)
             for first in some:
                 rows = self._twins.get((source, first), {"": offsets[first]}).values()

@@ -11,7 +11,6 @@ _BREAK = "."
 # How many words away the context of a feature may be.
 _REACH = 8
 
-
 _CONTEXT = vocabulary_file("descriptions")
 
 

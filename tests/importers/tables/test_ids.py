@@ -9,11 +9,11 @@ def pick(listings, *keys):
 
 @pytest.mark.parametrize("column", ["Ref", "MLS #"])
 def test_one_shared_id_in_a_long_table_loses_no_property(load, column):
-    rows = "".join(f"{100_000 + n - (n == 1202)},{n} Elm St,Ottawa,{500_000 + n}\n" for n in range(1, 2101))
+    rows = "".join(f"{100_000 + n - (n == 1203)},{n} Elm St,Ottawa,{500_000 + n}\n" for n in range(1, 2101))
     listings = load(f"{column},Address,City,Price\n{rows}")
     assert [one["price"] for one in listings] == list(range(500_001, 502_101))
-    assert listings[1200]["id"] == "101201"
-    assert load.problems == [(1203, "id")]
+    assert listings[1201]["id"] == "101202"
+    assert load.problems == [(1204, "id")]
 
 
 @pytest.mark.parametrize(

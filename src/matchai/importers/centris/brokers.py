@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from matchai.importers.centris.drop import Drop
-from matchai.importers.centris.text import bilingual, plain
+from matchai.importers.centris.values import bilingual, plain
 from matchai.listings.model import Bilingual, Professional
 
 _RESIDENTIAL = Bilingual(fr="Courtier immobilier résidentiel", en="Residential Real Estate Broker")

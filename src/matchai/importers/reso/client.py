@@ -14,8 +14,8 @@ import msgspec
 from matchai.errors import UsageError
 from matchai.importers.report import printable
 from matchai.importers.reso.entry import Entry
-from matchai.settings.feeds import LOOPBACK_HOSTS, Feed
-from matchai.settings.section import secret
+from matchai.settings.feeds import Feed
+from matchai.settings.section import LOOPBACK_HOSTS, secret
 
 Query = dict[str, str]
 

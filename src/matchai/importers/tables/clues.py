@@ -23,8 +23,12 @@ _OFFER_IN_TITLE = re.compile(rf"(?:{_OFFER})(?: (?:or|ou) (?:sale|lease|rent|ven
 
 
 def in_title(text: str) -> Facts:
-    said = " ".join(_OFFER_IN_TITLE.findall(text.lower())).replace("à", "a")
-    return offer_in(said, OFFERS, "suggested") if said else {}
+    return _suggested(*_OFFER_IN_TITLE.findall(text.lower())[:4])
+
+
+@lru_cache(256)
+def _suggested(*phrases: str) -> Facts:
+    return offer_in(plain(" ".join(phrases)), OFFERS, "suggested")
 
 
 def sold_banner(text: str, or_last: bool) -> Facts:
