@@ -7,11 +7,15 @@ from contextlib import closing
 import httpx
 import pytest
 from alembic.autogenerate import compare_metadata
+from alembic.command import upgrade
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from prometheus_client.parser import text_string_to_metric_families
+from sqlalchemy import create_engine, text
 
-from matchai.db.copying import tables
-from matchai.db.engine import open_database
+from matchai.db import tables
+from matchai.db.engine import open_database, open_single_file
+from matchai.listings.store import reading
 from matchai.settings import Settings
 from tests.support.product import Site, eventually, free_port, message
 
@@ -85,14 +89,42 @@ def test_data_from_a_newer_release_is_refused_untouched(site):
 
 def test_the_migrations_make_the_tables_that_the_code_expects(site_on_each_database):
     site = site_on_each_database
-    engine = open_database(
-        Settings(data=str(site.data), database_url=site.variables.get("MATCHAI_DATABASE_URL"))
-    )
+    if url := site.variables.get("MATCHAI_DATABASE_URL"):
+        engine = open_database(Settings(data=str(site.data), database_url=url))
+    else:
+        engine = open_single_file(site.folder / "whole.sqlite3")
     with engine.connect() as connection:
         differences = compare_metadata(MigrationContext.configure(connection), tables.metadata)
     engine.dispose()
     # SQLite does not report the direction of an index's column.
     assert [one for one in differences if one[1].name != "listings_by_recency"] == []
+
+
+def test_older_data_keeps_its_keys_audit_log_and_withdrawals(site_on_each_database):
+    site = site_on_each_database
+    site.data.mkdir()
+    url = site.variables.get("MATCHAI_DATABASE_URL")
+    old = create_engine(url.replace(":", "+psycopg:", 1) if url else f"sqlite:///{site.data}/matchai.sqlite3")
+    with old.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", "matchai.db:migrations")
+        upgrade(config, "0002")
+        for table, values in {
+            "listings": "7, 'a', '1', '1', NULL, 'withdrawn', 0, 3, :record",
+            "gateway_keys": f"'{'0' * 64}', 'desk', '[\"*\"]', false, 1, NULL",
+            "gateway_audit": "'b', 0, 1, 'desk', 'key:0', '', 'odoo_read', 'ok', 5",
+        }.items():
+            record = b'{"kind": "listing", "id": "1", "status": "withdrawn"}'
+            connection.execute(text(f"INSERT INTO {table} VALUES ({values})"), {"record": record})
+    old.dispose()
+
+    assert "already named" in site.run("keys", "create", "desk", fails=True).stderr
+    assert "odoo_read" in site.run("audit").stdout
+    engine = open_database(Settings(data=str(site.data), database_url=url))
+    with reading(engine) as store:
+        assert [one.status for one in store.listings()] == ["withdrawn"]
+        assert (store.retracted_since(2), store.retracted_since(3)) == ([7], [])
+    engine.dispose()
 
 
 def test_a_backup_restores_listings_and_keys_into_either_database(site_on_each_database, tmp_path):
@@ -120,6 +152,26 @@ def test_a_cut_off_backup_changes_nothing(site, kept):
     backup.write_bytes(backup.read_bytes()[: int(backup.stat().st_size * kept)])
     assert "not a whole" in site.run("restore", backup, "--force", fails=True).stderr
     assert len(site.export()) == 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ('redis_url = "nonsense"', "redis_url must"),
+        (
+            '[servers.a]\nkind = "mcp"\ncommand = ["true"]\nsecrets_env = { KEY = "UNSET" }',
+            "UNSET is not set",
+        ),
+        (
+            '[servers.a]\nkind = "odoo"\nurl = "http://127.0.0.1"\ndatabase = "a"\napi_key_env = "PATH"\n'
+            'writable_models = ["res.users"]',
+            "grants rights",
+        ),
+    ],
+)
+def test_a_setting_that_no_worker_could_start_with_stops_the_server(site, settings, reason):
+    site.configure(settings)
+    assert reason in site.run("serve", "--port", free_port(), "--workers", 2, fails=True, timeout=60).stderr
 
 
 def test_check_gives_a_remedy_for_each_fault_and_no_secret(site):

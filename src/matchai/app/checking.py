@@ -16,8 +16,7 @@ from matchai.errors import UnavailableError, UsageError
 from matchai.gateway.toolbox import Namespace
 from matchai.listings.store import reading
 from matchai.protocol.caller import Caller
-from matchai.search.index.folder import ensure_snapshot
-from matchai.search.index.snapshot import read_manifest
+from matchai.search.index.folder import verified_size
 from matchai.search.live import Live
 from matchai.settings import Settings
 from matchai.settings.loading import require_secrets
@@ -53,6 +52,14 @@ async def check_everything(settings: Settings) -> AsyncIterator[Finding]:
         yield await _attempt(f"feeds.{name}", partial(asyncio.to_thread, check_feed, name, feed))
 
 
+async def require_usable(settings: Settings) -> None:
+    """Raises now what would stop each worker as it starts, only for it to be replaced without end."""
+    require_secrets(settings)
+    await open_state(settings).aclose()
+    for source in tool_sources(settings, on_change=lambda: None).values():
+        await source.aclose()
+
+
 async def _attempt(subject: str, check: Callable[[], Awaitable[str]], when_down: str = "") -> Finding:
     try:
         return Finding(subject, True, await check())
@@ -74,7 +81,7 @@ def _check_store(settings: Settings) -> str:
     with reading(engine) as store:
         counts = store.counts()
     published = sum(count for (_, status), count in counts.items() if status == "published")
-    indexed = read_manifest(ensure_snapshot(engine, settings.folder, verify=True)).size
+    indexed = verified_size(engine, settings.folder)
     return f"{engine.name}, {sum(counts.values()):,} listings, {published:,} published, {indexed:,} indexed"
 
 

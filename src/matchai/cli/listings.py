@@ -1,15 +1,12 @@
 """`listings`: see what is stored, and withdraw or publish by hand."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-from matchai.cli.options import AsJson, Config, Data
-
-if TYPE_CHECKING:
-    from matchai.listings.model import Status
+from matchai.cli.options import AsJson, Config, Data, open_site
 
 commands = typer.Typer(name="listings", no_args_is_help=True, help="List, withdraw and publish listings.")
 
@@ -26,13 +23,11 @@ def list_(
 ) -> None:
     """Every stored listing, whatever its status."""
     from matchai.cli.printing import print_records
-    from matchai.db.engine import open_database
     from matchai.listings.store import reading
     from matchai.listings.wording import headline
-    from matchai.settings.loading import load_settings
 
-    settings = load_settings(config, data=data)
-    with reading(open_database(settings)) as store:
+    settings, engine = open_site(config, data)
+    with reading(engine) as store:
         print_records(
             store.listings(source, status),
             lambda one: (one.public_id, one.status, one.source, headline(one, settings.site.language)),
@@ -43,28 +38,39 @@ def list_(
 @commands.command()
 def withdraw(references: References, data: Data = None, config: Config = None) -> None:
     """Take listings off the site. Later imports do not bring them back."""
-    _set_status(references, "withdrawn", data, config)
+    _take_down(references, "withdrawn", data, config)
 
 
 @commands.command()
 def unpublish(references: References, data: Data = None, config: Config = None) -> None:
     """Turn listings back into drafts. Later imports do not publish them."""
-    _set_status(references, "draft", data, config)
+    _take_down(references, "draft", data, config)
 
 
 @commands.command()
 def publish(references: References, data: Data = None, config: Config = None) -> None:
     """Show listings that are drafts or were withdrawn."""
-    _set_status(references, "published", data, config)
-
-
-def _set_status(references: list[str], status: "Status", data: str | None, config: Path | None) -> None:
-    from matchai.db.engine import open_database
     from matchai.search.index.folder import changing
-    from matchai.settings.loading import load_settings
 
-    settings = load_settings(config, data=data)
-    with changing(open_database(settings), settings.folder) as edit:
-        changed = [listing for reference in references for listing in edit.set_status(reference, status)]
+    settings, engine = open_site(config, data)
+    with changing(engine, settings.folder) as edit:
+        changed = [listing for reference in references for listing in edit.set_status(reference, "published")]
     for listing in changed:
-        typer.echo(f"{listing.public_id}: {listing.status}")
+        typer.echo(f"{listing.public_id}: published")
+
+
+def _take_down(
+    references: list[str], status: Literal["withdrawn", "draft"], data: str | None, config: Path | None
+) -> None:
+    from matchai.listings.copies import are_copies
+    from matchai.listings.editing import take_down
+    from matchai.listings.store import reading
+    from matchai.listings.takedowns import ListingTakedown
+
+    _, engine = open_site(config, data)
+    with reading(engine) as store:
+        groups = [store.named_listings(reference) for reference in references]
+    # A takedown reaches its listing's copies by itself.
+    originals = (one for group in groups for one in group if not are_copies(one, group[0]))
+    take_down(engine, [ListingTakedown(str(one.public_id), status) for one in originals])
+    typer.echo("\n".join(f"{one.public_id}: {status}" for group in groups for one in group))

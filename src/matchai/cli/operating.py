@@ -1,4 +1,4 @@
-"""`check`, `backup` and `restore`."""
+"""`check`, `audit`, `backup` and `restore`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from matchai.cli.options import Config, Data
+from matchai.cli.options import AsJson, Config, Data, open_site
 
 commands = typer.Typer()
 
@@ -31,13 +31,31 @@ def check(data: Data = None, config: Config = None) -> None:
 
 
 @commands.command()
+def audit(
+    caller: Annotated[str | None, Option(metavar="NAME", help="Only this key or person.")] = None,
+    limit: Annotated[int, Option(min=1, max=10**9, help="How many calls to show.")] = 100,
+    as_json: AsJson = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Show the latest tool calls through the gateway: who, what and the outcome."""
+    from msgspec.structs import asdict
+
+    from matchai.cli.printing import iso_time, print_table
+    from matchai.gateway.audit import AuditLog
+
+    entries = AuditLog(*open_site(config, data, demo=False)).latest(limit, caller)
+    rows = [asdict(entry) | {"time": iso_time(entry.time)} for entry in entries]
+    print_table(rows, "No calls to show.", as_json=as_json)
+
+
+@commands.command()
 def backup(file: Annotated[Path, Argument(metavar="FILE")], data: Data = None, config: Config = None) -> None:
     """Copy listings, brokers, keys and the audit log to a file."""
     from matchai.db.copying import back_up
-    from matchai.db.engine import open_database
-    from matchai.settings.loading import load_settings
 
-    back_up(open_database(load_settings(config, data=data)), file)
+    _, engine = open_site(config, data)
+    back_up(engine, file)
     typer.echo(f"Saved {file}.")
 
 
@@ -48,14 +66,11 @@ def restore(
     data: Data = None,
     config: Config = None,
 ) -> None:
-    """Put a backup in place of everything stored."""
+    """Put a backup in place of everything stored. Revoked keys stay revoked."""
     from matchai.db.copying import opened_backup
-    from matchai.db.engine import open_database
     from matchai.search.index.folder import changing
-    from matchai.settings.loading import load_settings
 
-    settings = load_settings(config, data=data)
-    engine = open_database(settings)
+    settings, engine = open_site(config, data)
     with opened_backup(file, settings.folder) as source, changing(engine, settings.folder) as edit:
         edit.restore(source, force=force)
     typer.echo(f"Restored {file}.")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
 from typing import TypeVar
 
 import msgspec
@@ -20,6 +21,25 @@ def print_records(
     for at, record in enumerate(records):
         sys.stdout.write(f"{',' if at else ''}\n{msgspec.json.encode(record).decode()}")
     sys.stdout.write("\n]\n")
+
+
+def print_table(rows: list[dict[str, object]], when_empty: str, *, as_json: bool) -> None:
+    """As `print_records`, under a header made of the rows' keys."""
+    if not as_json:
+        print("\t".join(rows[0]).upper() if rows else when_empty)
+    print_records(rows, lambda row: map(_worded, row.values()), as_json=as_json)
+
+
+def iso_time(milliseconds: int) -> str:
+    return f"{datetime.fromtimestamp(milliseconds / 1000, UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _worded(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ",".join(value)
+    return "-" if value is None else value
 
 
 def _cell(value: object) -> str:

@@ -1,13 +1,15 @@
 """`professionals`: add and edit brokers, and choose what each one publishes."""
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument
 
-from matchai.cli.options import AsJson, Config, Data
+from matchai.cli.options import AsJson, Config, Data, open_site
 from matchai.errors import UsageError
+
+if TYPE_CHECKING:
+    from matchai.listings.model import Professional, Publication
 
 commands = typer.Typer(
     name="professionals", no_args_is_help=True, help="List, add, edit and publish brokers."
@@ -43,11 +45,10 @@ _FIELDS_AS_OPTIONS = {"ignore_unknown_options": True}
 def list_(as_json: AsJson = False, data: Data = None, config: Config = None) -> None:
     """Every stored broker, with what they publish."""
     from matchai.cli.printing import print_records
-    from matchai.db.engine import open_database
     from matchai.listings.store import reading
-    from matchai.settings.loading import load_settings
 
-    with reading(open_database(load_settings(config, data=data))) as store:
+    _, engine = open_site(config, data)
+    with reading(engine) as store:
         print_records(
             store.professionals(),
             lambda one: (one.public_id, ",".join(one.published) or "no profile", one.name, one.agency),
@@ -64,13 +65,11 @@ def add(
     config: Config = None,
 ) -> None:
     """Add a broker and print their id. Attach them to a file with: import --set professionals=ID"""
-    from matchai.db.engine import open_database
     from matchai.listings.editing import OPERATOR
     from matchai.listings.model import Professional
     from matchai.listings.naming import handle_of
     from matchai.listings.text import name_key
     from matchai.search.index.folder import changing
-    from matchai.settings.loading import load_settings
 
     has_name = "=" not in words[0] and not words[0].startswith("--")
     fields = _read_fields([f"name={words[0]}", *words[1:]] if has_name else words, allowed=("id", *_FIELDS))
@@ -78,8 +77,8 @@ def add(
         raise UsageError('Give the broker\'s name first: matchai professionals add "Hélène Exemple"')
     id = fields.pop("id", None) or name_key(fields["name"]).replace(" ", "-")
     broker = Professional(id=id, **fields, pinned=tuple(fields))
-    settings = load_settings(config, data=data)
-    with changing(open_database(settings), settings.folder) as edit:
+    settings, engine = open_site(config, data)
+    with changing(engine, settings.folder) as edit:
         if any(handle_of(str(one.public_id)) == handle_of(id) for one in edit.professionals()):
             raise UsageError(
                 f"A broker already has the id {id}. Change them with `set`, or give another id=."
@@ -93,50 +92,53 @@ def set_(
     reference: Reference, assignments: Assignments = None, data: Data = None, config: Config = None
 ) -> None:
     """Change a broker's fields. An empty value clears one. Later imports leave them alone."""
+    from matchai.search.index.folder import changing
+
     if not assignments:
         raise UsageError(
             f"Say what to change, such as phone=514-555-0101. The fields are: {', '.join(_FIELDS)}."
         )
-    _change(reference, _read_fields(assignments), data, config)
+    fields = _read_fields(assignments)
+    settings, engine = open_site(config, data)
+    with changing(engine, settings.folder) as edit:
+        broker = edit.set_professional(reference, fields)
+    _print_forms(broker, broker.published)
 
 
 @commands.command()
 def publish(reference: Reference, forms: Forms = None, data: Data = None, config: Config = None) -> None:
     """Publish a broker's page (the default), site or card. Only a card shows their phone and e-mail."""
-    _change(reference, {}, data, config, adding=_read_forms(forms or ["page"]))
+    from matchai.search.index.folder import changing
+
+    added = _read_forms(forms or ["page"])
+    settings, engine = open_site(config, data)
+    with changing(engine, settings.folder) as edit:
+        published = tuple(dict.fromkeys(edit.named_professional(reference).published + added))
+        broker = edit.set_professional(reference, {"published": published})
+    _print_forms(broker, published)
 
 
 @commands.command()
 def unpublish(reference: Reference, forms: Forms = None, data: Data = None, config: Config = None) -> None:
     """Take down a broker's page, site or card, or by default all three."""
-    _change(reference, {}, data, config, removing=_read_forms(forms or ["site", "page", "card"]))
+    from matchai.listings.editing import take_down
+    from matchai.listings.store import reading
+    from matchai.listings.takedowns import ProfileTakedown
+
+    _, engine = open_site(config, data)
+    with reading(engine) as store:
+        broker = store.named_professional(reference)
+    takedown = ProfileTakedown(str(broker.public_id), _read_forms(forms or ["site", "page", "card"]))
+    take_down(engine, [takedown])
+    _print_forms(broker, takedown.leaves(broker))
 
 
-def _change(
-    reference: str,
-    fields: dict[str, Any],
-    data: str | None,
-    config: Path | None,
-    adding: tuple[str, ...] = (),
-    removing: tuple[str, ...] = (),
-) -> None:
-    from matchai.db.engine import open_database
-    from matchai.search.index.folder import changing
-    from matchai.settings.loading import load_settings
-
-    settings = load_settings(config, data=data)
-    with changing(open_database(settings), settings.folder) as edit:
-        broker = edit.set_professional(reference, fields)
-        if adding or removing:
-            forms = tuple(
-                form for form in dict.fromkeys((*broker.published, *adding)) if form not in removing
-            )
-            broker = edit.set_professional(reference, {"published": forms})
-    typer.echo(f"{broker.public_id}: {', '.join(broker.published) or 'no profile'}")
+def _print_forms(broker: "Professional", forms: "tuple[Publication, ...]") -> None:
+    typer.echo(f"{broker.public_id}: {', '.join(forms) or 'no profile'}")
 
 
-def _read_forms(words: list[str]) -> tuple[str, ...]:
-    forms: tuple[str, ...] = _read_fields([f"published={','.join(words)}"])["published"]
+def _read_forms(words: list[str]) -> "tuple[Publication, ...]":
+    forms: tuple[Publication, ...] = _read_fields([f"published={','.join(words)}"])["published"]
     return forms
 
 

@@ -32,26 +32,25 @@ def serve(
     config: Config = None,
 ) -> None:
     """Serve the listings, the pages and the gateway on one port."""
+    import asyncio
+
     from matchai.app import serving
+    from matchai.app.checking import require_usable
     from matchai.app.public import open_store
-    from matchai.listings.store import reading
-    from matchai.search.index.folder import ensure_snapshot
-    from matchai.search.index.snapshot import read_manifest
-    from matchai.settings.loading import load_settings, require_secrets
+    from matchai.search.index.folder import verified_size
+    from matchai.settings.loading import load_settings
 
     options = {"host": host, "port": port, "workers": workers, "public_url": public_url}
     settings = load_settings(config, data=data, demo=demo, **options)
-    require_secrets(settings)
+    asyncio.run(require_usable(settings))
     with serving.listening(settings) as listener:
         if files:
             from matchai.cli.importing import import_files
-            from matchai.importers.load import ImportOptions
+            from matchai.importers.options import ImportOptions
 
             import_files(settings, files, ImportOptions(snapshot=True))
         engine = open_store(settings)
-        index = read_manifest(ensure_snapshot(engine, settings.folder, verify=True))
-        with reading(engine) as store:
-            count = max(0, index.size - len(store.retracted_since(index.revision)))
+        count = verified_size(engine, settings.folder)
         engine.dispose()
         typer.echo(_welcome(settings, count))
         itself = [sys.executable, "-m", "matchai", "--data", settings.data]

@@ -7,14 +7,18 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, Engine, Table, delete, func, insert, select, update
+from sqlalchemy import Connection, Engine, Table, delete, func, insert, select
 
-from matchai.db import gateway_tables, tables  # noqa: F401 (its tables join the metadata)
-from matchai.db.engine import SQLITE_FILE, open_database, transaction
+from matchai.db import tables
+from matchai.db.engine import open_single_file, transaction
 from matchai.errors import UsageError
-from matchai.settings import Settings
 
-_DATA_TABLES = [table for table in tables.metadata.sorted_tables if table is not tables.version]
+# These only relate a site's indexes to its data.
+_NOT_COPIED = {tables.version, tables.retractions, tables.removed_professionals}
+# Takedowns come first, for the reason that `listings.store.reading` gives.
+_DATA_TABLES = sorted(
+    set(tables.metadata.sorted_tables) - _NOT_COPIED, key=lambda one: one is not tables.takedowns
+)
 
 
 def back_up(engine: Engine, target: Path) -> None:
@@ -23,13 +27,14 @@ def back_up(engine: Engine, target: Path) -> None:
         raise UsageError(f"{target} already exists. Choose another name.")
     try:
         with TemporaryDirectory(dir=target.parent) as scratch:
-            copy = open_database(Settings(data=scratch))
+            draft = Path(scratch, "backup")
+            copy = open_single_file(draft)
             with transaction(engine, reading=True) as source, transaction(copy) as destination:
                 _copy(source, destination)
             copy.dispose()
             # It holds unpublished listings and the hashes of keys.
-            Path(scratch, SQLITE_FILE).chmod(0o600)
-            Path(scratch, SQLITE_FILE).rename(target)
+            draft.chmod(0o600)
+            draft.rename(target)
     except OSError as error:
         raise UsageError(f"Cannot write {target}: {error.strerror}.") from None
 
@@ -39,12 +44,12 @@ def opened_backup(path: Path, scratch_in: Path) -> Iterator[Connection]:
     """A copy of the backup, migrated to this release."""
     with TemporaryDirectory(dir=scratch_in) as scratch:
         try:
-            copy = shutil.copyfile(path, Path(scratch, SQLITE_FILE))
+            copy = shutil.copyfile(path, Path(scratch, "backup"))
         except OSError as error:
             raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
         if not _is_whole_backup(copy):
             raise UsageError(f"{path} is not a whole matchai backup. Nothing was changed.")
-        with transaction(open_database(Settings(data=scratch))) as connection:
+        with transaction(open_single_file(copy)) as connection:
             yield connection
 
 
@@ -59,9 +64,16 @@ def _is_whole_backup(path: Path) -> bool:
 def replace_data(source: Connection, destination: Connection, *, force: bool) -> None:
     if not force and any(destination.execute(select(table).limit(1)).first() for table in _DATA_TABLES):
         raise UsageError("This site already has data. To replace all of it with the backup, add --force.")
-    for table in reversed(_DATA_TABLES):
+    keys = tables.keys
+    old_keys = destination.execute(delete(keys).returning(keys)).all()
+    for table in _DATA_TABLES:
         destination.execute(delete(table))
     _copy(source, destination)
+    # A key that has leaked since the backup must not work again.
+    for key in old_keys:
+        if key.revoked is not None:
+            destination.execute(delete(keys).where(keys.c.digest == key.digest))
+            destination.execute(insert(keys), key._asdict())
 
 
 def _copy(source: Connection, destination: Connection) -> None:
@@ -69,10 +81,6 @@ def _copy(source: Connection, destination: Connection) -> None:
         for rows in source.execute(select(table).execution_options(yield_per=2000)).mappings().partitions():
             destination.execute(insert(table), [dict(row) for row in rows])
         _resume_numbering(destination, table)
-    # These revisions were the source's own.
-    destination.execute(
-        update(tables.listings).where(tables.listings.c.retracted.is_not(None)).values(retracted=None)
-    )
 
 
 def _resume_numbering(connection: Connection, table: Table) -> None:

@@ -1,14 +1,13 @@
 """The audit log: who called what, and how it ended. It never holds arguments or results.
 
 A call only appends a line to a spool file. The files move to the database in the background, so no call
-waits for a database that an import has locked, and no entry is lost when a worker is killed.
+waits for the database, and no entry is lost when a worker is killed.
 """
 
 import asyncio
 import fcntl
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 from secrets import token_hex
@@ -17,10 +16,10 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct, structs
-from sqlalchemy import Connection, Engine, delete, insert, select
+from sqlalchemy import Engine, delete, insert, select
 
 from matchai.db.engine import transaction
-from matchai.db.gateway_tables import audit
+from matchai.db.tables import audit
 from matchai.errors import UnavailableError
 from matchai.gateway.keys import now
 from matchai.protocol.caller import Caller
@@ -47,7 +46,7 @@ class Entry(Struct, gc=False):
 
 
 _encode = msgspec.json.Encoder().encode
-_decode_lines = msgspec.json.Decoder(Entry).decode_lines
+_decode = msgspec.json.Decoder(Entry).decode
 
 
 class AuditLog:
@@ -64,11 +63,11 @@ class AuditLog:
         entry = Entry(now(), name, id, caller.address, _printable(tool), outcome, round(seconds * 1000))
         try:
             self._spool = self._spool or self._new_spool()
-            self._spool.write(_encode(entry) + b"\n")
+            # The line break goes first, to end a line that a full disk cut short.
+            self._spool.write(b"\n" + _encode(entry))
         except OSError as error:
             # The call has already run, so its caller must still learn the result.
             log.error("Cannot write the audit log (%s): %s", error.strerror, entry)
-            self._end_spool()
 
     def latest(self, limit: int, caller: str | None = None) -> list[Entry]:
         """The last entries, oldest first, with those that are still spooled on this machine."""
@@ -115,6 +114,7 @@ class AuditLog:
         return sorted(self._folder.glob("*.jsonl"))
 
     def _move(self) -> None:
+        """Never waits for a lock on the database, since a waiting thread would hold up a shutdown."""
         for path in self._spools():
             with suppress(FileNotFoundError, BlockingIOError), path.open("rb") as spool:
                 fcntl.flock(spool, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -128,7 +128,7 @@ class AuditLog:
 
     def _store(self, batch: str, entries: list[Entry]) -> None:
         rows = [structs.asdict(entry) | {"batch": batch, "line": line} for line, entry in enumerate(entries)]
-        with self._impatient_transaction() as connection:
+        with transaction(self._engine, waiting=False) as connection:
             # A worker may have died between storing this file and removing it.
             connection.execute(delete(audit).where(audit.c.batch == batch))
             if rows:
@@ -141,22 +141,16 @@ class AuditLog:
             with transaction(self._engine) as connection:
                 last_kept = connection.scalar(newest_first.offset(self._settings.audit_entries - 1).limit(1))
             cutoff = max(last_kept or 0, now() - self._settings.audit_days * _DAY_MILLISECONDS)
-            with self._impatient_transaction() as connection:
+            with transaction(self._engine, waiting=False) as connection:
                 connection.execute(delete(audit).where(kind, audit.c.time < cutoff))
-
-    @contextmanager
-    def _impatient_transaction(self) -> Iterator[Connection]:
-        """Gives up on a locked SQLite file, since a thread that waited would hold up a shutdown."""
-        with transaction(self._engine) as connection:
-            if self._engine.name == "sqlite":
-                connection.detach()
-                connection.exec_driver_sql("PRAGMA busy_timeout = 200")
-            yield connection
 
 
 def _entries(content: bytes) -> list[Entry]:
-    # A full disk or a power cut can leave half a line at the end.
-    return _decode_lines(content.rpartition(b"\n")[0])
+    entries = []
+    for line in content.splitlines():
+        with suppress(ValueError):  # A full disk or a power cut can spoil a line.
+            entries.append(_decode(line))
+    return entries
 
 
 def _printable(text: str) -> str:

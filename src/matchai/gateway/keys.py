@@ -15,7 +15,7 @@ from sqlalchemy import Connection, Engine, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from matchai.db.engine import transaction
-from matchai.db.gateway_tables import keys
+from matchai.db.tables import keys
 from matchai.errors import UsageError
 from matchai.gateway.recent import Recent
 from matchai.protocol.caller import Identity

@@ -22,8 +22,6 @@ from matchai.listings.model import Record
 from matchai.listings.store import Source, reading
 from matchai.settings import Settings
 
-__all__ = ["ImportOptions", "import_paths", "store_records"]
-
 
 def import_paths(
     settings: Settings,

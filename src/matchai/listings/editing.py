@@ -2,23 +2,31 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import islice
 from secrets import token_hex
 from typing import Any, Literal, TypeVar
 
 import msgspec
-from msgspec.structs import replace
-from sqlalchemy import Connection, Engine, Table, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Engine, Table, bindparam, delete, insert, select, update
 
 from matchai.db import tables
 from matchai.db.copying import replace_data
-from matchai.db.engine import transaction
+from matchai.db.engine import DatabaseDownError, transaction
 from matchai.errors import UsageError
 from matchai.listings import merging, naming
 from matchai.listings.model import Listing, Professional, Record, Status
-from matchai.listings.store import Source, View, decode_listing, decode_professional
+from matchai.listings.retractions import Retractions
+from matchai.listings.store import (
+    Source,
+    View,
+    decode_listing,
+    decode_professional,
+    reading,
+    with_operator_fields,
+)
+from matchai.listings.takedowns import ListingTakedown, Takedown, decode_takedown
 
 Item = TypeVar("Item")
 # Of those updated, the "older" are dated before what they replace, and the "unlike" hardly resemble it.
@@ -28,6 +36,8 @@ Tally = Counter[Literal["added", "updated", "unchanged", "older", "unlike"]]
 OPERATOR = "operator"
 
 _CHUNK = 2000
+# Servers hold in memory the brokers who have changed since their index. More than this ask for a new one.
+_MOST_CHANGED_BROKERS = 1000
 _encode = msgspec.json.Encoder().encode
 
 
@@ -42,6 +52,7 @@ class Edit(View):
         super().__init__(connection)
         connection.execute(update(tables.version).values(revision=tables.version.c.revision + 1))
         self._revision = self.version().revision
+        self._retractions = Retractions(connection, self._revision)
         self._known_sources = set(self.sources())
         self.now = now or datetime.now(UTC).replace(microsecond=0)
         self.needs_index = False
@@ -71,6 +82,7 @@ class Edit(View):
                     tally["unlike"] += merging.is_unlike(after, before)
             self._add_listings(added)
             self._update_listings(changed)
+            self._retractions.note_copies(source, added, changed)
             tally.update(
                 {"added": len(added), "updated": len(changed), "unchanged": len(stored) - len(changed)}
             )
@@ -94,9 +106,7 @@ class Edit(View):
 
     def set_status(self, reference: str, status: Status) -> list[Listing]:
         """The operator's own choice for a listing and its copies. Later imports leave it alone."""
-        found = self.find_listings(reference)
-        if not found:
-            raise UsageError(f"No listing has the id, number or URL {reference}. See: matchai listings list")
+        found = self.named_listings(reference)
         pairs = [(listing, merging.with_operator_status(listing, status)) for listing in found]
         self._update_listings(pairs, reindex=status == "published")
         return [after for _, after in pairs]
@@ -119,23 +129,31 @@ class Edit(View):
                 )
                 self._reindex()
                 tally["added"] += len(added)
+        if tally["updated"] > _MOST_CHANGED_BROKERS:
+            self._reindex()
         return tally
 
     def set_professional(self, reference: str, fields: Mapping[str, Any]) -> Professional:
         """The operator's own values for a broker's fields. Later imports leave them alone."""
-        slug = naming.slug_in(reference, "brokers")
-        handle = naming.handle_in(slug) if slug else naming.handle_of(reference)
-        column = tables.professionals.c
-        record = self._connection.scalar(select(column.record).where(column.handle == handle))
-        if record is None:
-            raise UsageError(f"No professional has the id {reference}. See: matchai professionals list")
-        before = decode_professional(record)
-        after = replace(before, **fields, pinned=tuple(dict.fromkeys((*before.pinned, *fields))))
+        before = self.named_professional(reference)
+        after = with_operator_fields(before, fields)
         self._update_professional(before, after)
         return after
 
+    def settle_takedowns(self) -> None:
+        waiting = self._connection.execute(delete(tables.takedowns).returning(tables.takedowns))
+        for _, record in sorted(waiting):
+            takedown = decode_takedown(record)
+            with suppress(UsageError):  # A backup without its subject was restored meanwhile.
+                if isinstance(takedown, ListingTakedown):
+                    self.set_status(takedown.public_id, takedown.status)
+                else:
+                    left = takedown.leaves(self.named_professional(takedown.public_id))
+                    self.set_professional(takedown.public_id, {"published": left})
+
     def restore(self, backup: Connection, *, force: bool) -> None:
-        replace_data(backup, self._connection, force=force)
+        with self._retractions.noting_replacement():
+            replace_data(backup, self._connection, force=force)
         self._connection.execute(update(tables.professionals).values(changed=self._revision))
         self._reindex()
 
@@ -162,21 +180,12 @@ class Edit(View):
             return
         rows = [
             _searchable(after)
-            | {
-                "own_handle": naming.handle_of(str(after.public_id)),
-                "record": _encode(after),
-                "retracted_now": self._revision if _retracts(before, after) else None,
-            }
-            for before, after in pairs
+            | {"own_handle": naming.handle_of(str(after.public_id)), "record": _encode(after)}
+            for _, after in pairs
         ]
-        column = tables.listings.c
-        retracted = func.coalesce(bindparam("retracted_now", type_=column.retracted.type), column.retracted)
-        self._connection.execute(
-            update(tables.listings)
-            .where(column.handle == bindparam("own_handle"))
-            .values(retracted=retracted),
-            rows,
-        )
+        handle = tables.listings.c.handle
+        self._connection.execute(update(tables.listings).where(handle == bindparam("own_handle")), rows)
+        self._retractions.note_own(pairs)
         if reindex:
             self._reindex()
 
@@ -226,14 +235,32 @@ def _searchable(listing: Listing) -> dict[str, object]:
     }
 
 
-def _retracts(before: Listing, after: Listing) -> bool:
-    return before.status == "published" and (
-        after.status != "published" or after.hide_address > before.hide_address
-    )
-
-
 @contextmanager
 def editing(engine: Engine) -> Iterator[Edit]:
     """Most changes should go through `search.index.folder.changing`, which also builds the index."""
+    # Before, so that this edit has the last word. After, for those that came while it held the store.
+    _settle(engine, waiting=True)
     with transaction(engine) as connection:
         yield Edit(connection)
+    _settle_if_free(engine)
+
+
+def take_down(engine: Engine, takedowns: Iterable[Takedown]) -> None:
+    """Puts them in force without waiting for an import."""
+    with transaction(engine) as connection:
+        connection.execute(insert(tables.takedowns), [{"record": _encode(one)} for one in takedowns])
+    _settle_if_free(engine)
+
+
+def _settle_if_free(engine: Engine) -> None:
+    with suppress(DatabaseDownError):
+        _settle(engine, waiting=False)
+
+
+def _settle(engine: Engine, *, waiting: bool) -> None:
+    """In a transaction of its own: a long one would keep the next takedown waiting."""
+    with reading(engine) as store:
+        if not store.version().takedowns:
+            return
+    with transaction(engine, waiting=waiting) as connection:
+        Edit(connection).settle_takedowns()

@@ -52,8 +52,11 @@ def hand_over(index: Snapshot, store: View, folder: Path) -> None:
 
 
 def take_over(data: Path, folder: Path) -> Inventory | None:
+    def freshness(note: _Note) -> tuple[int, int, bool]:
+        return note.version.revision, len(note.version.takedowns), snapshot_path(data, note.index).exists()
+
     notes = [msgspec.json.decode(path.read_bytes(), type=_Note) for path in folder.glob("*.note")]
     if not notes:
         return None
-    latest = max(notes, key=lambda note: (note.version.revision, snapshot_path(data, note.index).exists()))
+    latest = max(notes, key=freshness)
     return Inventory.open(Snapshot(snapshot_path(data, latest.index)), _NotedView(latest))

@@ -43,8 +43,8 @@ def test_the_log_says_who_called_what_and_how_it_ended(tmp_path, postgres, moder
 def test_a_locked_database_and_a_killed_server_lose_no_entry(site):
     key = new_key(site, "ana")
     expected = [("ana", "search_listings", "ok")] * 20
-    with site.serve() as server, closing(sqlite3.connect(site.data / "matchai.sqlite3")) as importer:
-        importer.execute("BEGIN IMMEDIATE")
+    with site.serve() as server, closing(sqlite3.connect(site.data / "urgent.sqlite3")) as restorer:
+        restorer.execute("BEGIN IMMEDIATE")
         for _ in expected:
             Staff(server, key).value("search_listings")
         server.process.kill()
@@ -52,9 +52,9 @@ def test_a_locked_database_and_a_killed_server_lose_no_entry(site):
     copies = {path: path.read_bytes() for path in spooled(site)}
     with site.serve():
         eventually(lambda: not spooled(site))
-        # As if a worker had died after storing the files, and in the middle of a line.
+        # As if a worker had died after storing the files, and a full disk had cut some lines.
         for path, content in copies.items():
-            path.write_bytes(content + b'{"time":1')
+            path.write_bytes(b'{"time":1\n\0\0\n' + content + b'\n{"time":1')
         eventually(lambda: not spooled(site))
     assert entries(site) == expected
 
@@ -62,7 +62,7 @@ def test_a_locked_database_and_a_killed_server_lose_no_entry(site):
 def test_old_and_surplus_entries_go_but_strangers_push_out_no_staff(site):
     site.configure("[gateway]\naudit_entries = 2")
     new_key(site, "ana")
-    with closing(sqlite3.connect(site.data / "matchai.sqlite3")) as database, database:
+    with closing(sqlite3.connect(site.data / "urgent.sqlite3")) as database, database:
         (now,) = database.execute("SELECT strftime('%s') * 1000").fetchone()
         calls = [(now - 91 * 86_400_000, "ana", "old"), (now - 9, "ana", "recent")]
         calls += [(now - 5 + number, None, f"flood{number}") for number in range(5)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-import msgspec
+import numpy as np
 from filelock import FileLock
 from sqlalchemy import Engine
 
@@ -13,7 +13,7 @@ from matchai.errors import UsageError
 from matchai.listings.editing import Edit, editing
 from matchai.listings.store import View, reading
 from matchai.search.index.build import Progress, build_snapshot, checksums
-from matchai.search.index.snapshot import read_manifest
+from matchai.search.index.snapshot import Snapshot, read_manifest
 
 
 def snapshot_path(data: Path, stamp: str) -> Path:
@@ -52,14 +52,18 @@ def ensure_snapshot(engine: Engine, data: Path, *, verify: bool = False) -> Path
     return path
 
 
-def is_intact(path: Path) -> bool:
-    with suppress(OSError, msgspec.DecodeError, ValueError):
-        return read_manifest(path).checksums == checksums(path)
-    return False
+def verified_size(engine: Engine, data: Path) -> int:
+    """Checks the index, rebuilds it if need be, and counts the listings that it shows."""
+    index = Snapshot(ensure_snapshot(engine, data, verify=True))
+    with reading(engine) as store:
+        retracted = store.retracted_since(index.manifest.revision)
+    return index.size - int(np.isin(index.numbers, retracted).sum())
 
 
 def _is_usable(path: Path, verify: bool) -> bool:
-    return is_intact(path) if verify else path.exists()
+    with suppress(OSError, ValueError):
+        return read_manifest(path).checksums == checksums(path) if verify else path.exists()
+    return False
 
 
 def _build(store: View, data: Path, progress: Progress | None = None) -> Path:
