@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta
 
-from matchai.settings.section import LOOPBACK_HOSTS as LOOPBACK_HOSTS
 from matchai.settings.section import Section, is_protected
 
 

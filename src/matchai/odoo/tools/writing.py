@@ -54,8 +54,7 @@ class Delete(Struct, rename="camel"):
 
 def create(odoo: Instance) -> Tool:
     async def run(args: Create, caller: Caller) -> Json:
-        selection = await odoo.select(args.model, None, args.context)
-        odoo.policy.require_writable(args.model)
+        selection = await _writable(odoo, args)
         values = await ChangeReader(odoo).read(selection.model, args.values, ids=[])
         if args.dry_run:
             return await _rehearse(odoo, selection, "create", [], values)
@@ -74,8 +73,7 @@ def create(odoo: Instance) -> Tool:
 
 def write(odoo: Instance) -> Tool:
     async def run(args: Write, caller: Caller) -> Json:
-        selection = await odoo.select(args.model, None, args.context)
-        odoo.policy.require_writable(args.model)
+        selection = await _writable(odoo, args)
         values = await ChangeReader(odoo).read(selection.model, args.values, args.ids)
         records = await _existing(odoo, selection, args.ids, list(values) if args.dry_run else [])
         if args.dry_run:
@@ -97,8 +95,7 @@ def write(odoo: Instance) -> Tool:
 
 def delete(odoo: Instance) -> Tool:
     async def run(args: Delete, caller: Caller) -> Json:
-        selection = await odoo.select(args.model, None, args.context)
-        odoo.policy.require_writable(args.model)
+        selection = await _writable(odoo, args)
         records = await _existing(odoo, selection, args.ids, [])
         if args.dry_run:
             return await _rehearse(odoo, selection, "unlink", records, None)
@@ -120,6 +117,12 @@ def delete(odoo: Instance) -> Tool:
 
 def _scope(odoo: Instance) -> str:
     return f"Only for: {', '.join(odoo.policy.writable)}."
+
+
+async def _writable(odoo: Instance, args: Create | Write | Delete) -> Selection:
+    selection = await odoo.select(args.model, None, args.context)
+    odoo.policy.require_writable(args.model)
+    return selection
 
 
 async def _existing(odoo: Instance, selection: Selection, ids: list[int], names: list[str]) -> list[Json]:
