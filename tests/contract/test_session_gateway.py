@@ -1,4 +1,4 @@
-"""The gateway's specification, sentence by sentence. Its Odoo exchange and Swagger are tested with those."""
+"""The gateway's specification, sentence by sentence. Its Odoo exchange is in tests/odoo."""
 
 import time
 from uuid import UUID
@@ -6,8 +6,9 @@ from uuid import UUID
 import pytest
 
 from matchai.settings import Settings
-from tests.support.gateway_session import PATH, Session, call
-from tests.support.product import Site, message
+from tests.support.gateway_session import PATH, Session, bearer, call, initialize
+from tests.support.product import Site, message, modern
+from tests.support.upstream import new_key, server_table
 
 INITIALIZE = """{
   "jsonrpc": "2.0",
@@ -28,6 +29,18 @@ def test_initialize_speaks_2025_03_26_and_returns_a_uuid_in_a_header(demo):
     assert (reply["jsonrpc"], reply["id"], reply["result"]["protocolVersion"]) == ("2.0", 1, "2025-03-26")
     assert (str(UUID(id)), UUID(id).version) == (id, 4)
     assert Session(demo).id != id
+
+
+@pytest.mark.parametrize("version", ["2025-03-26", "2025-06-18", "2025-11-25"])
+def test_each_revision_with_sessions_is_spoken(demo, version):
+    assert initialize(demo, version=version).json()["result"]["protocolVersion"] == version
+
+
+def test_swagger_is_on_port_6655_and_documents_each_route_of_the_gateway(demo):
+    assert Settings().port == 6655
+    assert "swagger" in demo.get("/api-docs").text.lower()
+    paths = demo.get("/openapi.json").json()["paths"]
+    assert (paths[PATH].keys(), paths[f"{PATH}/catalog"].keys()) == ({"post", "get", "delete"}, {"get"})
 
 
 def test_the_session_header_is_required_after_initialize(demo):
@@ -83,3 +96,22 @@ def test_the_catalogue_needs_no_authentication(demo):
     response = demo.get(f"{PATH}/catalog")
     assert response.status_code == 200
     assert [server["name"] for server in response.json()["servers"]] == ["listings"]
+
+
+def test_a_compulsory_key_closes_both_endpoints_but_not_the_catalogue_which_keeps_its_secrets(tmp_path):
+    settings = "[gateway]\nrequire_key = true\n"
+    settings += server_table("files", command=["zzprogram"], secrets_env={"KEY": "ZZVARIABLE"})
+    settings += server_table(
+        "odoo", kind="odoo", url="http://127.0.0.1/zzpath", database="zzbase", api_key_env="ZZVARIABLE"
+    )
+    site = Site(tmp_path, settings, ZZVARIABLE="zzsecret")
+    key, request = new_key(site, "desk"), modern("server/discover")
+    with site.serve() as server:
+        for path in (PATH, f"{PATH}/staff"):
+            assert server.post(path, **request).status_code == 401
+            reply = server.post(path, json=request["json"], headers=request["headers"] | bearer(key)).json()
+            assert "2026-07-28" in reply["result"]["supportedVersions"]
+        catalogue = server.get(f"{PATH}/catalog")
+    needs_key = {one["name"]: one["requiresKey"] for one in catalogue.json()["servers"]}
+    assert needs_key == {"listings": False, "files": True, "odoo": True}
+    assert "zz" not in catalogue.text.lower()
