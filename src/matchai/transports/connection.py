@@ -1,6 +1,7 @@
-"""uvicorn's HTTP connection, with two limits that it lacks: on slow senders and on the size of headers."""
+"""uvicorn's HTTP connection, with limits on slow senders and large headers, and one packet per response."""
 
 import asyncio
+from typing import cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -11,6 +12,32 @@ PATIENCE_SECONDS = 10
 _TOO_LARGE = b"HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"
 
 
+class _Outbox:
+    """Stands for a transport, and sends a response's head and body together when the loop's turn ends."""
+
+    def __init__(self, transport: asyncio.Transport, loop: asyncio.AbstractEventLoop) -> None:
+        self._transport, self._loop = transport, loop
+        self._held: list[bytes] = []
+        self.is_closing = transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        self._held.append(data)
+        if len(self._held) == 1:
+            self._loop.call_soon(self._flush)
+        elif len(self._held) > 2:
+            # A stream must feel a slow reader, even if it never waits for anything else.
+            self._flush()
+
+    def close(self) -> None:
+        self._flush()
+        self._transport.close()
+
+    def _flush(self) -> None:
+        if self._held and not self.is_closing():
+            self._transport.writelines(self._held)
+        self._held.clear()
+
+
 class Connection(HttpToolsProtocol):
     """One timer watches the whole connection, which costs a request nothing."""
 
@@ -18,6 +45,7 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.transport = cast(asyncio.Transport, _Outbox(transport, self.loop))
         self._watch = self.loop.call_later(PATIENCE_SECONDS, self._check, self._progress())
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -33,6 +61,11 @@ class Connection(HttpToolsProtocol):
         if self._header_bytes > MAX_HEADER_BYTES:
             self.transport.write(_TOO_LARGE)
             self.transport.close()
+
+    def on_response_complete(self) -> None:
+        # Otherwise uvicorn would only set a timer of its own, to cancel it at the next request.
+        if self.pipeline or self.flow.read_paused:
+            super().on_response_complete()
 
     def _progress(self) -> tuple[object, bool]:
         """The latest request, and whether it is our turn rather than the client's."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
@@ -55,8 +54,10 @@ class FrontDoor:
             origin = self._public_origin or self._local_origin
         scope["host"] = host
         scope["caller"] = Caller(self._address(scope), origin, scope["path"].rstrip("/"))
-        with suppress(ClientDisconnect):
+        try:
             await self._shortcuts.get(scope["path"], self._app)(scope, receive, send)
+        except ClientDisconnect:
+            return None
 
     def _read_host(self, header: bytes) -> tuple[str, str | None]:
         """The host's name, and the origin of our links when it is one of our own."""
