@@ -91,6 +91,8 @@ def search(
     """Show what search_listings answers, and how the text was read."""
     import asyncio
 
+    import msgspec
+
     from matchai.protocol.caller import Caller
     from matchai.protocol.jsonrpc import encode
     from matchai.public.tools.search_listings import search_listings
@@ -102,7 +104,8 @@ def search(
     async def call() -> dict[str, Any]:
         return await tool.run(arguments, Caller("cli", settings.origin))
 
-    result = asyncio.run(call())
+    # Parts of a result are encoded in advance.
+    result = msgspec.json.decode(encode(asyncio.run(call())))
     typer.echo(encode(result["structuredContent"]) if as_json else result["content"][0]["text"])
 
 

@@ -148,7 +148,9 @@ class View:
         }
 
     def _professionals(self, *conditions: ColumnElement[bool]) -> list[Professional]:
-        query = select(_broker.record).where(*conditions).order_by(_broker.number)
+        query = select(_broker.record)
+        # An order would make SQLite read the whole table rather than use the condition's index.
+        query = query.where(*conditions) if conditions else query.order_by(_broker.number)
         found = {one.public_id: one for one in map(decode_professional, self._connection.scalars(query))}
         for takedown in self._takedowns:
             if isinstance(takedown, ProfileTakedown) and (broker := found.get(takedown.public_id)):

@@ -13,7 +13,7 @@ from matchai.protocol.jsonrpc import INVALID_PARAMS, Json, RpcError, encode
 from matchai.protocol.schemas import schema_of
 
 
-def text_result(text: str, data: object = None, meta: Json | None = None) -> Json:
+def text_result(text: str | Raw, data: object = None, meta: Json | None = None) -> Json:
     """A tool's answer. `text` and `data` are each complete alone; `meta` is hidden from the model."""
     result: Json = {"content": [{"type": "text", "text": text}]}
     if data is not None:

@@ -28,7 +28,7 @@ def similar_rows(inventory: Inventory, row: int, listing: Listing, among: Bits) 
         alike &= prices.between(price / _PRICE_FACTOR, price * _PRICE_FACTOR)
     nearby = sets.empty
     for name in sorted((f"place:{key}" for key in _places_around(inventory, row, listing)), key=sets.size):
-        if bits.count(nearby := alike & sets[name]) > _SIMILAR:
+        if (nearby := alike & sets[name]).count() > _SIMILAR:
             break
     rows = bits.to_rows(nearby)
     gaps = np.abs(prices.values.take(rows) - price) if price else np.zeros(len(rows))

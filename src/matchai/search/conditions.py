@@ -27,20 +27,19 @@ class Condition(Struct, gc=False):
 def fact_conditions(index: Snapshot, filters: Filters) -> list[Condition]:
     """The conditions that need no interpretation: bounds, features and excluded types."""
     sets = index.sets
-    bounds: tuple[tuple[RangeName, float | None, float | None], ...] = (
-        ("price", filters.price_min, filters.price_max),
-        ("bedrooms", filters.bedrooms_min, filters.bedrooms_max),
-        ("bathrooms", filters.bathrooms_min, None),
-        ("area", filters.area_min_sqft, filters.area_max_sqft),
-        ("year", filters.year_built_min, filters.year_built_max),
-    )
     conditions = []
-    for name, low, high in bounds:
-        if low is not None or high is not None:
-            column = index.ranges[name]
-            conditions.append(Condition(name, column.between(low, high), column.unknown))
+    if filters.price_min is not None or filters.price_max is not None:
+        conditions.append(_between(index, "price", filters.price_min, filters.price_max))
+    if filters.bedrooms_min is not None or filters.bedrooms_max is not None:
+        conditions.append(_between(index, "bedrooms", filters.bedrooms_min, filters.bedrooms_max))
+    if filters.bathrooms_min is not None:
+        conditions.append(_between(index, "bathrooms", filters.bathrooms_min, None))
+    if filters.area_min_sqft is not None or filters.area_max_sqft is not None:
+        conditions.append(_between(index, "area", filters.area_min_sqft, filters.area_max_sqft))
+    if filters.year_built_min or filters.year_built_max:
+        conditions.append(_between(index, "year", filters.year_built_min, filters.year_built_max))
     for feature in filters.features:
-        conditions.append(Condition(feature, sets[f"has:{feature}"], ~sets[f"tells:{feature}"]))
+        conditions.append(Condition(feature, sets[f"has:{feature}"], index.lacking[feature]))
     if filters.exclude_features:
         conditions.append(Condition("excluded feature", ~sets.union("has", filters.exclude_features)))
     if filters.exclude_property_types:
@@ -50,9 +49,14 @@ def fact_conditions(index: Snapshot, filters: Filters) -> list[Condition]:
     return conditions
 
 
+def _between(index: Snapshot, name: RangeName, low: float | None, high: float | None) -> Condition:
+    column = index.ranges[name]
+    return Condition(name, column.between(low, high), column.unknown)
+
+
 def id_condition(inventory: Inventory, ids: tuple[str, ...]) -> Condition:
     rows = {row for id in ids for row in inventory.rows_with_id(id)}
-    return Condition("id", bits.from_rows(np.fromiter(rows, np.intp), inventory.index.width))
+    return Condition("id", bits.from_rows(np.fromiter(rows, np.intp), inventory.index.length))
 
 
 def listing_brokers(inventory: Inventory, name_or_id: str) -> list[Professional]:
@@ -60,4 +64,4 @@ def listing_brokers(inventory: Inventory, name_or_id: str) -> list[Professional]
     directory = inventory.directory
     numbers = directory.numbers_with_id(name_or_id) or directory.numbers_named(name_or_id)
     found = (directory[number] for number in numbers)
-    return [broker for broker in found if np.count_nonzero(inventory.listed_by(broker))]
+    return [broker for broker in found if inventory.listed_by(broker).any()]

@@ -7,6 +7,7 @@ it was built are held in memory.
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
+from operator import and_, or_
 
 import numpy as np
 from rapidfuzz import process
@@ -73,7 +74,7 @@ class Directory:
     def in_any(self, *set_names: str) -> Bits:
         """The brokers in any of these sets. `index.brokers.sets_of` names them."""
         sets = self._indexed.sets
-        members = reduce(np.bitwise_or, (sets[name] for name in set_names), sets.empty) & self._unchanged
+        members = reduce(or_, (sets[name] for name in set_names), sets.empty) & self._unchanged
         changed = {number for name in set_names for number in self._changed_sets.get(name, ())}
         return members | self._set_of(list(changed)) if changed else members
 
@@ -84,7 +85,7 @@ class Directory:
     def _with_words(self, spellings: Iterable[list[str]]) -> list[int]:
         """Those whose name has one spelling of each word."""
         groups = (self.in_any(*(f"name:{word}" for word in words)) for words in spellings)
-        found: list[int] = bits.to_rows(reduce(np.bitwise_and, groups)).tolist()
+        found: list[int] = bits.to_rows(reduce(and_, groups)).tolist()
         return found
 
     def _spelt_like(self, word: str) -> list[str]:
@@ -95,4 +96,4 @@ class Directory:
         return [*begun, *(other for other, _, _ in close)]
 
     def _set_of(self, numbers: list[int]) -> Bits:
-        return bits.from_rows(np.array(numbers, np.intp), self._indexed.width)
+        return bits.from_rows(np.array(numbers, np.intp), self._indexed.length)

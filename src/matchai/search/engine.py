@@ -1,11 +1,12 @@
 """One search from end to end: read the sentence, merge the filters, match, rank and explain."""
 
+from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from matchai.errors import ToolError
-from matchai.listings.model import Language, in_language
+from matchai.listings.model import Language
 from matchai.listings.wording import inert, say
 from matchai.search.cursors import Position, read_cursor, write_cursor
 from matchai.search.inventory import Inventory
@@ -58,7 +59,7 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
         else Reading(filters=Filters(), keywords=[], notes=[])
     )
     language = search.language or reading.language or site_language
-    notes = [in_language(note, language) or "" for note in reading.notes]
+    notes = [say(note, language) for note in reading.notes]
     filters = merged(reading.filters, search)
     if filters.exclude_places:
         notes += _drop_unknown_exclusions(inventory, filters, search, language)
@@ -66,8 +67,8 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
         notes += _find_address(inventory, reading, filters, language)
 
     match = Match(inventory, filters)
-    notes += [say(note, language) for note in match.where.namesakes(search)]
-    terms = list({term: None for keyword in reading.keywords for term in terms_of(keyword)})
+    notes += match.where.namesakes(search, language)
+    terms = _terms(reading.keywords) if reading.keywords else []
     start = _resume(match, terms, read_cursor(search.cursor, filters, terms)) if search.cursor else 0
     rows = ranked(match, terms, start, start + search.limit)
     next_cursor = None
@@ -86,6 +87,10 @@ def run_search(inventory: Inventory, search: Search, site_language: Language) ->
         summary=summarise(inventory, match.rows, match.total) if search.summary else None,
         suggestions=[] if match.total else suggest(match, language),
     )
+
+
+def _terms(keywords: list[str]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(map(terms_of, keywords))))
 
 
 def _drop_unknown_exclusions(

@@ -1,12 +1,13 @@
 """The filters about where a listing is: in a place, out of one, or around a point."""
 
 from matchai.errors import ToolError
-from matchai.listings.wording import Pair, number
+from matchai.listings.model import Language
+from matchai.listings.wording import number, say
 from matchai.search.conditions import Condition
 from matchai.search.index.bits import Bits
 from matchai.search.inventory import Inventory
 from matchai.search.place_names import MOST_NOTES
-from matchai.search.places import Choice, Place, Role
+from matchai.search.places import Place
 from matchai.search.places.place import Point
 from matchai.search.query import Filters
 
@@ -22,49 +23,41 @@ class Geography:
     def __init__(self, inventory: Inventory, filters: Filters) -> None:
         self._gazetteer, self._index = inventory.gazetteer, inventory.index
         self.conditions: list[Condition] = []
-        self.notes: list[Pair] = []
-        self._ambiguous: list[tuple[Role, str, Choice]] = []
-        found = (
-            self._resolve(inventory, filters)
-            if filters.places or filters.near or filters.exclude_places
-            else {}
-        )
+        named = inventory.name_places(filters.places, filters.near, filters.exclude_places)
+        self.notes = named.unknown_notes.copy()
+        self._ambiguous = named.ambiguous
         if filters.places:
-            inside = self._in(found["in"])
-            self.conditions.append(Condition("place", inside, self._index.sets.if_any("unplaced")))
+            filters.places = named.inside.labels
+            inside = self._in(named.inside.places)
+            self.conditions.append(Condition("place", inside, self._index.lacking.get("place")))
         if filters.exclude_places:
-            self.conditions.append(Condition("excluded place", ~self._in(found["not"])))
+            filters.exclude_places = named.outside.labels
+            self.conditions.append(Condition("excluded place", ~self._in(named.outside.places)))
         if filters.latitude is not None or filters.longitude is not None:
             self.conditions.append(self._around(_point_of(filters), filters.radius_km))
         elif filters.near:
-            self.conditions.append(self._near(found["near"], filters.radius_km))
+            filters.near = named.near.labels[0]
+            self.conditions.append(self._near(named.near.places, filters.radius_km))
         elif filters.radius_km:
             raise ToolError("`radiusKm` needs a centre: add `near`, or `latitude` and `longitude`.")
 
-    def namesakes(self, arguments: Filters) -> list[Pair]:
+    def namesakes(self, arguments: Filters, language: Language) -> list[str]:
         """Notes on the ambiguous names among these arguments. The parser has its own for a sentence's."""
         if not self._ambiguous:
             return []
         given = {"in": arguments.places, "near": arguments.near, "not": arguments.exclude_places}
         named = [(name, choice) for role, name, choice in self._ambiguous if given[role]]
-        return [self._gazetteer.namesakes_note(*one) for one in named[:MOST_NOTES]]
-
-    def _resolve(self, inventory: Inventory, filters: Filters) -> dict[Role, list[Place]]:
-        near = (filters.near,) if filters.near else ()
-        named = inventory.name_places(filters.places, near, filters.exclude_places)
-        filters.places, filters.exclude_places = named.labels["in"], named.labels["not"]
-        filters.near = named.labels["near"][0] if near else None
-        self.notes += named.unknown_notes
-        self._ambiguous = named.ambiguous
-        return named.places
+        return [say(self._gazetteer.namesakes_note(*one), language) for one in named[:MOST_NOTES]]
 
     def _in(self, places: list[Place]) -> Bits:
-        rows = self._index.sets.union("place", [place.key for place in places])
+        rows = None
         for place in places:
+            inside = self._index.sets[f"place:{place.key}"]
             # No listing is inside a station, so "at" one means near it.
             if place.kind == "station" and place.point:
-                rows = rows | self._within(place.point, self._gazetteer.default_radius_km(place)).passing
-        return rows
+                inside = inside | self._within(place.point, self._gazetteer.default_radius_km(place)).passing
+            rows = inside if rows is None else rows | inside
+        return self._index.sets.empty if rows is None else rows
 
     def _near(self, places: list[Place], radius_km: float | None) -> Condition:
         if places and (point := places[0].point):
@@ -82,7 +75,7 @@ class Geography:
             french, english = number(default, "fr"), number(default, "en")
             self.notes.append((f"Rayon par défaut : {french} km.", f"Default radius: {english} km."))
             if place:
-                condition.passing |= self._index.sets[f"place:{place.key}"]
+                condition.passing = condition.passing | self._index.sets[f"place:{place.key}"]
         return condition
 
     def _within(self, centre: Point, radius_km: float) -> Condition:

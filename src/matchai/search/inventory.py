@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache, partial
 from typing import Self
 
 import numpy as np
+from bitarray.util import any_and
 
 from matchai.listings.model import Listing, Professional
 from matchai.listings.naming import handle_in, handle_of, mls_handle
@@ -43,12 +44,10 @@ class Inventory:
         built = index.manifest.revision
         retracted = store.retracted_since(built)
         is_withdrawn = np.isin(index.numbers, retracted)
-        visible = bits.from_rows(np.flatnonzero(~is_withdrawn), index.width)
+        visible = bits.from_rows(np.flatnonzero(~is_withdrawn), index.length)
 
         def is_shown(name: str) -> bool:
-            return index.sets.size(name) > len(retracted) or bool(
-                np.count_nonzero(index.sets[name] & visible)
-            )
+            return index.sets.size(name) > len(retracted) or any_and(index.sets[name], visible)
 
         places = {
             place: n
@@ -74,7 +73,7 @@ class Inventory:
             place_count=len(places),
         )
 
-    def name_places(self, inside: Names, near: Names, outside: Names) -> NamedPlaces:
+    def name_places(self, inside: Names, near: str | None, outside: Names) -> NamedPlaces:
         # People name the same few places again and again. A long list is not worth its room.
         is_short = len(inside) + len(outside) <= _FEW_NAMES
         return (self._remembered_names if is_short else partial(name_places, self.gazetteer))(
@@ -87,7 +86,7 @@ class Inventory:
 
     @cached_property
     def size(self) -> int:
-        return bits.count(self.visible)
+        return self.visible.count()
 
     def rows_with_id(self, id: str) -> list[int]:
         """By our id, or else by MLS or Centris number, or by its link on the source's own site."""
@@ -109,4 +108,4 @@ class Inventory:
         return self.index.sets[f"broker:{broker.public_id}"] & self.visible
 
     def _visible_rows(self, key: str) -> list[int]:
-        return [row for row in self.index.keys.get(key) if bits.has(self.visible, row)]
+        return [row for row in self.index.keys.get(key) if self.visible[row]]

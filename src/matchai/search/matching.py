@@ -1,12 +1,11 @@
 """Filters to the set of listings that satisfy them, with a note of everything assumed along the way."""
 
-import numpy as np
+from bitarray.util import any_and, count_and
 
 from matchai.listings.model import TRANSACTIONS, Transaction
 from matchai.listings.wording import Pair
 from matchai.search.conditions import Condition, fact_conditions, id_condition, listing_brokers
 from matchai.search.geography import Geography
-from matchai.search.index import bits
 from matchai.search.index.bits import Bits
 from matchai.search.inventory import Inventory
 from matchai.search.query import Filters
@@ -45,34 +44,40 @@ class Match:
             self.conditions.append(id_condition(inventory, filters.listing_ids))
         if filters.professional:
             self.conditions.append(self._broker_condition(filters.professional))
-        self.rows = inventory.visible
-        for condition in self.conditions:
-            self.rows = self.rows & condition.passing
-        if transaction := transaction or self._implied_by_sort():
+        if transaction := transaction or (filters.sort and self._implied_by_sort()):
             self.conditions.append(self._transaction_condition(transaction))
-            self.rows = self.rows & self.conditions[-1].passing
-        self.total = bits.count(self.rows)
+        # The rows that pass the conditions that every listing answers, and then the other conditions.
+        self._sure = inventory.visible.copy()
+        self._doubts: list[tuple[Condition, Bits]] = []
+        for condition in self.conditions:
+            if condition.unknown is None:
+                self._sure &= condition.passing
+            else:
+                self._doubts.append((condition, condition.unknown))
+        self.rows = self._sure
+        for condition, _ in self._doubts:
+            self.rows = self.rows & condition.passing
+        self.total = self.rows.count()
 
     def without(self, subject: str) -> Bits:
         """The rows that pass every other condition."""
-        rows = self.inventory.visible
+        rows = self.inventory.visible.copy()
         for condition in self.conditions:
             if condition.subject != subject:
-                rows = rows & condition.passing
+                rows &= condition.passing
         return rows
 
     def left_out(self) -> tuple[int, list[str]]:
         """How many listings might match but lack a value, and which values."""
-        doubts = [(one.subject, one.unknown) for one in self.conditions if one.unknown is not None]
-        if not doubts:
+        if not self._doubts:
             return 0, []
-        possible = self.inventory.visible ^ self.rows
-        for one in self.conditions:
-            possible &= one.passing if one.unknown is None else one.passing | one.unknown
-        count = bits.count(possible)
-        if count and len(doubts) > 1:
-            return count, [subject for subject, unknown in doubts if np.count_nonzero(possible & unknown)]
-        return count, [doubts[0][0]]
+        possible = self._sure ^ self.rows
+        if len(self._doubts) == 1:
+            ((one, unknown),) = self._doubts
+            return count_and(possible, unknown), [one.subject]
+        for one, unknown in self._doubts:
+            possible &= one.passing | unknown
+        return possible.count(), [one.subject for one, unknown in self._doubts if any_and(possible, unknown)]
 
     def _type_condition(self, transaction: Transaction | None) -> Condition:
         sets, wanted = self._sets, self.filters.property_types
@@ -81,7 +86,7 @@ class Match:
         if "apartment" in wanted and transaction != "sale" and not names_condos:
             passing = passing | sets["type:condo"] & sets["transaction:rent"]
             self.notes.append(_CONDOS_INCLUDED)
-        return Condition("type", passing, sets.if_any("type:None"))
+        return Condition("type", passing, self.inventory.index.lacking.get("type"))
 
     def _broker_condition(self, name_or_id: str) -> Condition:
         brokers = listing_brokers(self.inventory, name_or_id)
@@ -93,7 +98,8 @@ class Match:
         return Condition("broker", self._sets.union("broker", [str(one.public_id) for one in brokers]))
 
     def _transaction_condition(self, transaction: Transaction) -> Condition:
-        stated, unknown = self._sets[f"transaction:{transaction}"], self._sets.if_any("transaction:None")
+        stated = self._sets[f"transaction:{transaction}"]
+        unknown = self.inventory.index.lacking.get("transaction")
         if self.filters.transaction:
             return Condition("transaction", stated, unknown)
         # What we assumed must not hide a listing that does not say.
@@ -105,7 +111,8 @@ class Match:
         filters = self.filters
         if filters.sort not in ("price_asc", "price_desc"):
             return None
-        if not all(np.count_nonzero(self.rows & self._sets[f"transaction:{kind}"]) for kind in TRANSACTIONS):
+        rows = self.without("transaction")
+        if not all(any_and(rows, self._sets[f"transaction:{kind}"]) for kind in TRANSACTIONS):
             return None
         # A size with no type ("le 4½ le moins cher") is how renters ask.
         by_size = not filters.property_types and filters.bedrooms_max is not None

@@ -1,6 +1,6 @@
 """What a search tells beside its results: words that nothing mentions, and listings left out."""
 
-import numpy as np
+from bitarray.util import any_and
 
 from matchai.listings.model import Language
 from matchai.listings.wording import FEATURE_LABELS, Pair, listing_count, say
@@ -49,7 +49,7 @@ def _is_mentioned(keyword: str, match: Match) -> bool:
     index, terms = match.inventory.index, terms_of(keyword)
     for term in terms:
         for _, name in index.weighted_sets(term):
-            if np.count_nonzero(match.rows & index.sets[name]):
+            if any_and(match.rows, index.sets[name]):
                 return True
     return not terms
 

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from matchai.listings.model import Bilingual, Feature, Language, PropertyType, Shape, Transaction
+from matchai.listings.model import Feature, Language, PropertyType, Shape, Transaction
+from matchai.listings.wording import Pair
 
 MAX_QUERY_LENGTH = 1000
 
@@ -74,7 +75,7 @@ class Reading(Struct, kw_only=True, gc=False):
     filters: Filters
     # The words left for ranking, as typed, without filler.
     keywords: list[str]
-    notes: list[Bilingual]
+    notes: list[Pair]
     # None when nothing in the sentence tells French from English.
     language: Language | None = None
     # A civic number and its street, such as "1200 boul. des Érables".

@@ -8,8 +8,6 @@ from functools import partial
 from heapq import heappop, heappush
 from itertools import accumulate, count
 
-import numpy as np
-
 from matchai.search.index import bits
 from matchai.search.index.bits import Bits
 from matchai.search.index.snapshot import Snapshot
@@ -45,7 +43,7 @@ def _page_across(
     page: list[int] = []
     wanted = stop - start
     for tier in tiers:
-        if start and (size := bits.count(tier)) <= start:
+        if start and (size := tier.count()) <= start:
             start -= size
             continue
         page += order(tier, start, start + wanted - len(page))
@@ -76,13 +74,13 @@ def _by_score(index: Snapshot, rows: Bits, terms: list[str]) -> Iterator[Bits]:
             continue
         weight, name = levels[depth][level]
         having = rows & index.sets[name]
-        if np.count_nonzero(having):
+        if having.any():
             heappush(
                 queue,
                 (-score - weight - best_from[depth + 1], next(tie), score + weight, depth + 1, 0, having),
             )
             rows = rows ^ having
-            if not np.count_nonzero(rows):
+            if not rows.any():
                 continue
         if level + 1 < len(levels[depth]):
             hope = score + levels[depth][level + 1][0] + best_from[depth + 1]

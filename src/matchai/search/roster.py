@@ -1,7 +1,6 @@
 """Choosing among the brokers who have a profile: who speaks a language, and who works in a place."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from matchai.listings.model import Professional
 from matchai.search.index import bits
@@ -27,7 +26,7 @@ def best_profiles(
         eligible &= bits.from_rows(np.array(named, np.intp), len(eligible))
         numbers = _most_active(inventory, eligible, place, most)
     else:
-        numbers = [number for number in named if bits.has(eligible, number)][:most]
+        numbers = [number for number in named if eligible[number]][:most]
     return [directory[number] for number in numbers]
 
 
@@ -35,9 +34,9 @@ def _most_active(inventory: Inventory, eligible: Bits, place: Place | None, most
     """Those with listings in the place, the busiest first, then those who say that they work there."""
     index, withdrawn = inventory.index, inventory.withdrawn
     if place:
-        withdrawn = withdrawn[_are_in(index.sets[f"place:{place.key}"], withdrawn)]
+        withdrawn = withdrawn[bits.holds(index.sets[f"place:{place.key}"], withdrawn)]
     numbers, counts = index.activity.in_place(place.key if place else EVERYWHERE, without=withdrawn)
-    kept = _are_in(eligible, numbers)
+    kept = bits.holds(eligible, numbers)
     busiest = lowest(numbers[kept], -counts[kept].astype(np.float64), 0, most)
     if len(busiest) == most:
         return busiest
@@ -45,7 +44,3 @@ def _most_active(inventory: Inventory, eligible: Bits, place: Place | None, most
         covering = (f"covers:{key}" for key in (place.key, *place.parents))
         eligible = eligible & inventory.directory.in_any(f"works inside:{place.key}", *covering)
     return list(dict.fromkeys(busiest + bits.page(eligible, 0, 2 * most)))[:most]
-
-
-def _are_in(members: Bits, numbers: bits.Rows) -> NDArray[np.bool_]:
-    return np.unpackbits(members.view(np.uint8), bitorder="little").view(np.bool_).take(numbers)

@@ -5,7 +5,7 @@ from itertools import islice
 from math import ceil, floor, log10
 from typing import Annotated, Any
 
-import numpy as np
+from bitarray.util import any_and
 from msgspec import Meta
 from msgspec.structs import fields, replace
 
@@ -51,7 +51,7 @@ def suggest(match: Match, language: Language) -> list[Suggestion]:
     found = []
     for condition in match.conditions:
         others = match.without(condition.subject)
-        if np.count_nonzero(others):
+        if others.any():
             found.append(_first_that_finds(match, _loosenings(match, condition.subject, others), language))
     suggestions = list(
         filter(None, found if any(found) else [_first_that_finds(match, _giving_up(match), language)])
@@ -101,7 +101,7 @@ def _other_places(match: Match, others: bits.Bits) -> Iterator[Change]:
         yield from ({"places": (gazetteer.label(place), *more)} for place in gazetteer.similar(name))
     elif (point := choice.place.point) and choice.place.kind not in AREAS:
         near = islice(index.towns_around(point, _NEARBY_KM), _TOWNS_TRIED)
-        matching = (town for town in near if np.count_nonzero(others & index.sets[f"place:{town.key}"]))
+        matching = (town for town in near if any_and(others, index.sets[f"place:{town.key}"]))
         if found := tuple(map(gazetteer.label, islice(matching, _TOWNS_SUGGESTED))):
             yield {"places": found}
 

@@ -4,6 +4,7 @@ from operator import itemgetter
 from typing import Annotated
 
 import numpy as np
+from bitarray.util import count_and
 from msgspec import Meta
 from numpy.typing import NDArray
 
@@ -47,7 +48,7 @@ class Summary(Shape, kw_only=True):
 
 def summarise(inventory: Inventory, rows: Bits, total: int) -> Summary:
     index = inventory.index
-    types = [TypeCount(kind, bits.count(rows & index.sets[f"type:{kind}"])) for kind in PROPERTY_TYPES]
+    types = [TypeCount(kind, count_and(rows, index.sets[f"type:{kind}"])) for kind in PROPERTY_TYPES]
     return Summary(
         sales=_prices(index, rows & index.sets["transaction:sale"]),
         rents=_prices(index, rows & index.sets["transaction:rent"]),
@@ -58,9 +59,10 @@ def summarise(inventory: Inventory, rows: Bits, total: int) -> Summary:
 
 def _prices(index: Snapshot, rows: Bits) -> Prices | None:
     price = index.ranges["price"]
-    count = bits.count(priced := rows & price.known)
-    if not count:
+    priced = rows & price.known
+    if not priced.any():
         return None
+    count = priced.count()
     lowest, highest = price.extremes(priced)
     return Prices(count, *map(plain_number, (lowest, price.median(priced, count), highest)))
 
@@ -87,6 +89,6 @@ def _busiest_of_many(index: Snapshot, rows: Bits) -> list[tuple[str, int]] | Non
     for city, size in index.largest_cities:
         if len(top) == _MOST_PLACES and size <= top[-1][1]:
             return top
-        if count := bits.count(rows & index.sets[f"place:{city.key}"]):
+        if count := count_and(rows, index.sets[f"place:{city.key}"]):
             top = sorted([*top, (city.key, count)], key=itemgetter(1), reverse=True)[:_MOST_PLACES]
     return None

@@ -59,7 +59,7 @@ def assert_valid(reading):
     ):
         assert low is None or high is None or low <= high
     assert filters.near or filters.radius_km is None
-    assert all(note.fr and note.en for note in reading.notes)
+    assert all(french and english for french, english in reading.notes)
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)

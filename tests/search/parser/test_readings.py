@@ -59,14 +59,14 @@ def test_a_civic_number_makes_an_address_and_no_price(parser, text, address):
     ],
 )
 def test_what_is_not_applied_as_typed_gets_a_note(parser, text, note):
-    assert [one.en for one in parser.read(text).notes] == [note]
+    assert [english for _, english in parser.read(text).notes] == [note]
 
 
 def test_namesakes_are_named_unless_the_sentence_settles_them(parser):
-    (note,) = parser.read("house in Windsor").notes
-    assert "Windsor, ON" in note.en
-    assert "Windsor, QC" in note.fr
-    assert "read as the city" in parser.read("condo Québec").notes[0].en
+    ((french, english),) = parser.read("house in Windsor").notes
+    assert "Windsor, ON" in english
+    assert "Windsor, QC" in french
+    assert "read as the city" in parser.read("condo Québec").notes[0][1]
     assert parser.read("condo à Québec").notes == []
     settled = parser.read("maison à Windsor, Québec")
     assert (settled.filters.places, settled.notes) == (("Windsor, QC",), [])

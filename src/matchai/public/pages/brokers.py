@@ -27,7 +27,7 @@ async def card_page(visit: Visit) -> Response:
 
 def profile_response(visit: Visit, broker: Professional, path: str, template: str = "broker") -> Response:
     listed = visit.inventory.listed_by(broker)
-    profile = profile_of(broker, [], bits.count(listed), visit.language, visit.origin)
+    profile = profile_of(broker, [], listed.count(), visit.language, visit.origin)
     return render(
         visit,
         template,

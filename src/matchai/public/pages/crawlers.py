@@ -25,7 +25,7 @@ _OPENING = (
 async def llms_txt(visit: Visit) -> Response:
     broker = visit.broker() if "slug" in visit.request.path_params else visit.owner
     listings = visit.inventory.listed_by(broker) if broker else visit.listings
-    text = fill(visit, "llms", broker=broker, total=bits.count(listings))
+    text = fill(visit, "llms", broker=broker, total=listings.count())
     return revalidated(visit.request, text.encode(), "text/plain", HEADERS)
 
 
@@ -43,7 +43,7 @@ async def sitemap(visit: Visit) -> Response:
     )
     # The home page comes first, then the profiles, then the listings.
     first_listing = 1 + len(brokers)
-    total = first_listing + bits.count(visit.listings)
+    total = first_listing + visit.listings.count()
     starts = {str(number + 1): start for number, start in enumerate(range(0, total, URLS_PER_SITEMAP))}
     part = visit.request.path_params.get("part")
     if part is None and len(starts) > 1:

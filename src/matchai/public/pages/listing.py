@@ -9,13 +9,12 @@ from matchai.public.pages.linked_data import listing_data
 from matchai.public.pages.rendering import render
 from matchai.public.pages.visit import PageError, Visit
 from matchai.search.comparison import local_median, similar_rows
-from matchai.search.index import bits
 
 
 async def listing_page(visit: Visit) -> Response:
     inventory, language, shown = visit.inventory, visit.language, visit.listings
     row = inventory.row_at(visit.request.path_params["slug"])
-    if row is None or not bits.has(shown, row):
+    if row is None or not shown[row]:
         raise PageError(404, "no_listing")
     listing = inventory.index.listing(row)
     brokers = inventory.brokers_of(listing)

@@ -67,7 +67,7 @@ def _result(inventory: Inventory, found: list[Professional], language: Language,
         listed = inventory.listed_by(broker)
         rows = bits.page(listed, 0, _LISTINGS_ALONE if len(found) == 1 else _LISTINGS_EACH)
         results = inventory.index.results(rows, language, origin)
-        profile = profile_of(broker, results.decoded_rows(), bits.count(listed), language, origin)
+        profile = profile_of(broker, results.decoded_rows(), listed.count(), language, origin)
         profiles.append(profile)
         sections.append(_text(profile, results.text, language))
         extras.append({"id": profile.id, "photo": portrait_of(broker, origin), "cards": results.cards})

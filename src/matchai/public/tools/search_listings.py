@@ -76,28 +76,32 @@ def search_result(inventory: Inventory, answer: Answer, origin: str) -> Json:
         suggestions=answer.suggestions or None,
     )
     meta = {"language": answer.language, "cards": results.cards, "chips": chips}
-    return text_result(_text(answer, chips, results.text), found, meta)
+    return text_result(results.text_between(_lead(answer, chips), _ending(answer)), found, meta)
 
 
-def _text(answer: Answer, chips: list[Chip], listings: str) -> str:
+def _lead(answer: Answer, chips: list[Chip]) -> str:
+    """The text before the listings."""
     language = answer.language
-    heading = wording.listing_count(answer.total, language)
+    text = wording.listing_count(answer.total, language)
     if chips:
-        heading += f" ({inert(' · '.join([chip.label for chip in chips]))})"
+        text += f" ({inert(' · '.join([chip.label for chip in chips]))})"
     if answer.keywords:
-        heading += say((", classées selon : ", ", ranked by: "), language) + inert(" ".join(answer.keywords))
-    lines = [heading, *map(inert, answer.notes)]
+        text += say((", classées selon : ", ", ranked by: "), language) + inert(" ".join(answer.keywords))
+    for note in answer.notes:
+        text += f"\n{inert(note)}"
     if answer.summary:
-        lines += _summary_lines(answer.summary, language)
-    if listings:
-        lines.append(listings)
-    if answer.suggestions:
-        lines.append(say(("Suggestions :", "Suggestions:"), language))
-        lines += [f"- {inert(suggestion.text)}" for suggestion in answer.suggestions]
+        text = "\n".join([text, *_summary_lines(answer.summary, language)])
+    return f"{text}\n" if answer.rows else text
+
+
+def _ending(answer: Answer) -> str:
     if answer.next_cursor:
-        more = say(("La suite : mêmes arguments et", "For more: the same arguments and"), language)
-        lines.append(f'{more} cursor "{answer.next_cursor}"')
-    return "\n".join(lines)
+        more = say(("La suite : mêmes arguments et", "For more: the same arguments and"), answer.language)
+        return f'\n{more} cursor "{answer.next_cursor}"'
+    if answer.suggestions:
+        heading = say(("Suggestions :", "Suggestions:"), answer.language)
+        return f"\n{heading}" + "".join(f"\n- {inert(one.text)}" for one in answer.suggestions)
+    return ""
 
 
 def _summary_lines(summary: Summary, language: Language) -> list[str]:

@@ -1,59 +1,71 @@
-"""Sets of rows, one bit per row. `&`, `|` and `~` combine them, about a microsecond per 100,000 rows."""
+"""Sets of rows, one bit per row. `&`, `|` and `~` combine them, in under a microsecond per 100,000 rows.
+
+A set is always true, even when empty: ask `any()`.
+"""
+
+from itertools import islice
 
 import numpy as np
+from bitarray import bitarray
+from bitarray.util import count_n
 from numpy.typing import NDArray
 
-Bits = NDArray[np.uint64]
+Bits = bitarray
 Rows = NDArray[np.intp]
 
-BIT = np.left_shift(np.uint64(1), np.arange(64, dtype=np.uint64))
+
+def length_for(row_count: int) -> int:
+    """The length of a set, in whole words of 64 bits."""
+    return (row_count // 64 + 1) * 64
 
 
-def width_for(row_count: int) -> int:
-    return row_count // 64 + 1
+def over(buffer: memoryview) -> Bits:
+    """The set that these bytes hold, without copying them."""
+    return bitarray(buffer=buffer, endian="little")
 
 
-def from_rows(rows: NDArray[np.integer], width: int) -> Bits:
-    """The set of these rows, which must be distinct."""
-    if len(rows) > width:
-        flags = np.zeros(width * 64, np.bool_)
-        flags[rows] = True
-        return np.packbits(flags, bitorder="little").view(np.uint64)
-    bits = np.zeros(width, np.uint64)
-    np.add.at(bits, rows >> 6, BIT.take(rows & 63))
-    return bits
+def bytes_of(bits: Bits) -> NDArray[np.uint8]:
+    """The set's own memory, for NumPy."""
+    return np.frombuffer(bits, np.uint8)  # type: ignore[call-overload, no-any-return]
 
 
-def count(bits: Bits) -> int:
-    return int(np.add.reduce(np.bitwise_count(bits), dtype=np.uint32))
-
-
-def has(bits: Bits, row: int) -> bool:
-    return bool(bits.item(row >> 6) >> (row & 63) & 1)
+def from_rows(rows: NDArray[np.integer], length: int) -> Bits:
+    if _are_few(len(rows), length):
+        bits = bitarray(length, "little")
+        bits[rows.tolist()] = 1
+        return bits
+    flags = np.zeros(length, np.bool_)
+    flags[rows] = True
+    return over(np.packbits(flags, bitorder="little").data)
 
 
 def to_rows(bits: Bits) -> Rows:
     """Every row of the set, in order."""
-    used = (bits != 0).nonzero()[0]
-    if len(used) * 2 > len(bits):
-        return _places_of_ones(bits)
-    ones = _places_of_ones(bits.take(used))
+    words = bytes_of(bits).view(np.uint64)
+    used = (words != 0).nonzero()[0]
+    if len(used) * 2 > len(words):
+        return _places_of_ones(words)
+    ones = _places_of_ones(words.take(used))
     rows: Rows = used.take(ones >> 6) << 6 | ones & 63
     return rows
 
 
+def holds(bits: Bits, rows: Rows) -> NDArray[np.bool_]:
+    """For each of the rows, whether it is in the set."""
+    return (bytes_of(bits).take(rows >> 3) >> (rows & 7) & 1).astype(np.bool_)
+
+
 def page(bits: Bits, start: int, stop: int) -> list[int]:
-    """`to_rows(bits)[start:stop]`, reading only the words that hold those rows."""
-    used = (bits != 0).nonzero()[0]
-    skipped = 0
-    if start:
-        totals = np.bitwise_count(bits.take(used)).cumsum(dtype=np.intp)
-        first = int(totals.searchsorted(start, "right"))
-        used, skipped = used[first:], int(totals[first - 1]) if first else 0
-    used = used[: stop - skipped]
-    ones, words = _places_of_ones(bits.take(used))[start - skipped : stop - skipped].tolist(), used.tolist()
-    return [words[one >> 6] << 6 | one & 63 for one in ones]
+    """`to_rows(bits)[start:stop]`, without listing the other rows."""
+    if start and start >= bits.count():
+        return []
+    return list(islice(bits.search(1, count_n(bits, start) if start else 0), stop - start))
 
 
-def _places_of_ones(bits: Bits) -> Rows:
-    return np.unpackbits(bits.view(np.uint8), bitorder="little").view(np.bool_).nonzero()[0]
+def _are_few(row_count: int, length: int) -> bool:
+    """Whether setting each bit is quicker than packing a byte per row."""
+    return row_count * 512 < length
+
+
+def _places_of_ones(words: NDArray[np.uint64]) -> Rows:
+    return np.unpackbits(words.view(np.uint8), bitorder="little").view(np.bool_).nonzero()[0]

@@ -12,7 +12,7 @@ from matchai.listings.model import Professional
 from matchai.listings.naming import handle_of
 from matchai.listings.publication import origin_of, public_professional
 from matchai.listings.text import name_key
-from matchai.search.index.bits import width_for
+from matchai.search.index.bits import length_for
 from matchai.search.index.files import Blobs, BlobWriter, Keys, KeyWriter
 from matchai.search.index.sets import Sets, save_sets
 from matchai.search.languages import language_code
@@ -63,7 +63,7 @@ def save_brokers(folder: Path, professionals: list[Professional], gazetteer: Gaz
     for blobs in (records, names, slugs):
         blobs.close()
     keys.save(folder / "broker-keys")
-    save_sets(folder / "broker-sets", sets.items(), width_for(len(professionals)))
+    save_sets(folder / "broker-sets", sets.items(), length_for(len(professionals)))
     contents = _Contents(len(professionals), values_of("name", sets), values_of("photos", sets))
     (folder / "brokers.msgpack").write_bytes(msgspec.msgpack.encode(contents))
 
@@ -73,9 +73,9 @@ class Brokers:
 
     def __init__(self, folder: Path) -> None:
         contents = msgspec.msgpack.decode((folder / "brokers.msgpack").read_bytes(), type=_Contents)
-        self.size, self.width = contents.size, width_for(contents.size)
+        self.size, self.length = contents.size, length_for(contents.size)
         self.name_words, self.photo_origins = contents.name_words, contents.photo_origins
-        self.sets = Sets(folder / "broker-sets", self.width)
+        self.sets = Sets(folder / "broker-sets", self.length)
         self.keys = Keys(folder / "broker-keys")
         self.name_keys = Blobs(folder / "broker-names")
         self.slugs = Blobs(folder / "broker-slugs")

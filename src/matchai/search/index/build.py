@@ -21,20 +21,18 @@ from matchai.listings.store import View
 from matchai.listings.streets import read_street
 from matchai.search.features import features_in
 from matchai.search.index.activity import save_activity
-from matchai.search.index.bits import width_for
+from matchai.search.index.bits import length_for
 from matchai.search.index.brokers import save_brokers
 from matchai.search.index.columns import ColumnWriter
 from matchai.search.index.files import BlobWriter, KeyWriter
 from matchai.search.index.postings import PostingWriter
+from matchai.search.index.results import ResultWriter
 from matchai.search.index.sets import save_sets
-from matchai.search.index.snapshot import MANIFEST, ORIGIN, Manifest
+from matchai.search.index.snapshot import MANIFEST, Manifest
 from matchai.search.places import Gazetteer, Location, Place
 
 Progress = Callable[[int], None]
 
-_ORIGIN = ORIGIN.decode()
-_ORIGIN_IN_JSON = msgspec.json.encode(_ORIGIN)[:-1]
-_to_json = msgspec.json.Encoder().encode
 _to_msgpack = msgspec.msgpack.Encoder().encode
 # Each step runs over this many listings before the next, which keeps its code and tables in the CPU's cache.
 _CHUNK = 500
@@ -85,7 +83,7 @@ class _Builder:
         self._columns = ColumnWriter([one.public_id for one in professionals])
         self._slugs = BlobWriter(folder / "slugs")
         self._listings = BlobWriter(folder / "listings")
-        self._results = {language: BlobWriter(folder / f"results-{language}") for language in LANGUAGES}
+        self._results = [ResultWriter(folder, language) for language in LANGUAGES]
 
     def add(self, stored: list[tuple[int, Listing]]) -> None:
         first_row = self._size
@@ -108,12 +106,12 @@ class _Builder:
             self._add_results(listing, named[0] if named else None)
 
     def finish(self, revision: int) -> None:
-        folder, width = self._folder, width_for(self._size)
-        for blobs in (self._slugs, self._listings, *self._results.values()):
+        folder, length = self._folder, length_for(self._size)
+        for blobs in (self._slugs, self._listings, *self._results):
             blobs.close()
         places = [(self._places[key], len(rows)) for key, rows in self._rows_by_place.items()]
         place_sets = ((f"place:{key}", rows) for key, rows in self._rows_by_place.items())
-        save_sets(folder / "sets", chain(self._sets.items(), place_sets, self._postings.sets()), width)
+        save_sets(folder / "sets", chain(self._sets.items(), place_sets, self._postings.sets()), length)
         self._keys.save(folder / "keys")
 
         self._columns.save(folder)
@@ -147,12 +145,8 @@ class _Builder:
     def _add_results(self, listing: Listing, broker: Professional | None) -> None:
         self._slugs.append((listing.slug or "").encode())
         self._listings.append(_to_msgpack(listing))
-        for language, results in self._results.items():
-            row = views.row_of(listing, broker, language, _ORIGIN)
-            card = views.card_of(listing, language, _ORIGIN)
-            results.append(_encoded(row))
-            results.append(_encoded(card))
-            results.append(views.line_of(listing, row, card, language).encode())
+        for results in self._results:
+            results.add(listing, broker)
 
     def _add_keys(self, row: int, listing: Listing) -> None:
         if number := mls_handle(listing.mls_number):
@@ -204,7 +198,3 @@ def _complete(listing: Listing, location: Location, brokers: Iterable[Profession
     listing.absent_features = tuple(
         sorted(lacks - {"heating_included"} if listing.transaction == "sale" else lacks)
     )
-
-
-def _encoded(view: views.Row | views.Card) -> bytes:
-    return _to_json(view).replace(_ORIGIN_IN_JSON, b'"' + ORIGIN)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from matchai.listings.model import Listing
 from matchai.listings.views import ends_at
-from matchai.search.index.bits import width_for
+from matchai.search.index.bits import length_for
 from matchai.search.index.files import save_array
 from matchai.search.index.points import save_points
 from matchai.search.index.ranges import save_range
@@ -71,7 +71,7 @@ class ColumnWriter:
             return np.asarray(self._columns[name])
 
         for name in RANGES:
-            save_range(folder / name, column(name), width_for(len(column(name))))
+            save_range(folder / name, column(name), length_for(len(column(name))))
         save_points(folder / "points", column("latitude"), column("longitude"), column("spread"))
         for whole in ("numbers", "updated", "cities", "districts", "first_brokers", "second_brokers"):
             save_array(folder / whole, np.nan_to_num(column(whole)).astype(np.int64))

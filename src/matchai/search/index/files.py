@@ -36,18 +36,12 @@ class BlobWriter:
 
 
 class Blobs:
-    """Byte strings by position. With several `parts`, each position has that many in a row."""
+    """Byte strings by position."""
 
-    def __init__(self, path: Path, parts: int = 1) -> None:
+    def __init__(self, path: Path) -> None:
         with path.open("rb") as file:
             self.data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._ends = open_array(path)
-        self._parts = parts
-
-    def bounds(self, positions: list[int]) -> list[list[int]]:
-        """For each position, where its first part starts in `data`, then where each part ends."""
-        ends, parts = self._ends.data, self._parts
-        return [ends[at * parts : (at + 1) * parts + 1].tolist() for at in positions]
 
     def texts(self, positions: ArrayLike) -> list[str]:
         data, at = self.data, np.asarray(positions, np.intp)

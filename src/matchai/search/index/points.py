@@ -41,7 +41,7 @@ def save_points(path: Path, latitudes: Column, longitudes: Column, spreads: Colu
 
 
 class Points:
-    def __init__(self, path: Path, width: int) -> None:
+    def __init__(self, path: Path, length: int) -> None:
         self._vectors = open_array(path.with_suffix(".vectors"))
         # The known points by spread, then from south to north.
         self._order: Rows = open_array(path.with_suffix(".order"))
@@ -51,8 +51,8 @@ class Points:
         self._groups = list(
             zip(spreads.tolist(), pairwise([*starts.tolist(), len(self._order)]), strict=True)
         )
-        self._width = width
-        unknown = ~bits.from_rows(self._order, width)
+        self._length = length
+        unknown = ~bits.from_rows(self._order, length)
         self._unknown = unknown if len(self._order) < len(self._vectors) else None
 
     def within(self, centre: Point, kilometres: float) -> tuple[Bits, Bits | None]:
@@ -85,7 +85,7 @@ class Points:
 
     def _set_of(self, groups: list[Rows]) -> Bits:
         return bits.from_rows(
-            groups[0] if len(groups) == 1 else np.concatenate([self._order[:0], *groups]), self._width
+            groups[0] if len(groups) == 1 else np.concatenate([self._order[:0], *groups]), self._length
         )
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from bitarray.util import any_and, count_and, subset
 from numpy.typing import ArrayLike, NDArray
 
 from matchai.search.index import bits
@@ -19,7 +20,7 @@ _CUTS = 256
 _FEW_ROWS = 300
 
 
-def save_range(path: Path, by_row: ArrayLike, width: int) -> None:
+def save_range(path: Path, by_row: ArrayLike, length: int) -> None:
     """NaN stands for an unknown value."""
     values = np.asarray(by_row, np.float64)
     order = values.argsort(kind="stable")[: np.count_nonzero(~np.isnan(values))]
@@ -27,15 +28,16 @@ def save_range(path: Path, by_row: ArrayLike, width: int) -> None:
     samples = ordered[:: len(order) // _CUTS + 1]
     # A cut never parts equal values, so that ties stay in order of recency.
     cuts = np.unique([0, len(order), *ordered.searchsorted(samples), *ordered.searchsorted(samples, "right")])
-    before = np.zeros((len(cuts), width), np.uint64)
+    before = np.zeros((len(cuts), length // 8), np.uint8)
     for at in range(1, len(cuts)):
-        before[at] = before[at - 1] | bits.from_rows(order[cuts[at - 1] : cuts[at]], width)
+        since = bits.from_rows(order[cuts[at - 1] : cuts[at]], length)
+        before[at] = before[at - 1] | bits.bytes_of(since)
+    distinct, starts = np.unique(ordered, return_index=True)
     parts = {
         "values": values,
-        "ordered": ordered,
-        # Where each row of the sorted order is in a set.
-        "words": order >> 6,
-        "masks": bits.BIT[order & 63],
+        "order": order,
+        "distinct": distinct,
+        "starts": np.append(starts, len(order)),
         "cuts": cuts,
         "before": before,
     }
@@ -46,25 +48,27 @@ def save_range(path: Path, by_row: ArrayLike, width: int) -> None:
 class Range:
     def __init__(self, path: Path) -> None:
         self.values: NDArray[np.float64] = open_array(path.with_suffix(".values"))
-        self._words = open_array(path.with_suffix(".words"))
-        self._masks = open_array(path.with_suffix(".masks"))
-        self._ordered = open_array(path.with_suffix(".ordered")).data
+        self._order: Rows = open_array(path.with_suffix(".order"))
+        # Each value that some row has, and where its rows start in the sorted order.
+        self._distinct = open_array(path.with_suffix(".distinct")).data
+        self._starts = open_array(path.with_suffix(".starts")).data
         self._cuts: list[int] = open_array(path.with_suffix(".cuts")).tolist()
-        self._before: list[Bits] = list(open_array(path.with_suffix(".before")))
+        self._before = [bits.over(one.data) for one in open_array(path.with_suffix(".before"))]
         self.known = self._before[-1]
-        self.unknown = ~self.known if len(self._ordered) < len(self.values) else None
+        self.unknown = ~self.known if len(self._order) < len(self.values) else None
 
     def between(self, low: float | None, high: float | None) -> Bits:
         """The rows whose value is known and within the bounds, inclusive."""
-        stop = len(self._ordered) if high is None else bisect_right(self._ordered, high)
+        stop = self._starts[-1 if high is None else bisect_right(self._distinct, float(high))]
         if low is None:
             return self._first(stop)
-        return self._first(stop) ^ self._first(min(stop, bisect_left(self._ordered, low)))
+        start = self._starts[bisect_left(self._distinct, float(low))]
+        return self._first(stop) ^ self._first(min(start, stop))
 
     def page(self, rows: Bits, start: int, stop: int, *, descending: bool = False) -> list[int]:
         """A page of the rows, by value and then recency. Those with no value come last."""
         known = rows & self.known
-        total = bits.count(known)
+        total = known.count()
         found: list[int] = []
         if start < total:
             end = min(stop, total)
@@ -81,34 +85,40 @@ class Range:
     def extremes(self, rows: Bits) -> tuple[float, float]:
         """The lowest and highest values of the rows, which must have values."""
         cuts, before = range(len(self._cuts)), self._before
-        first = bisect_left(cuts, True, key=lambda at: bool(np.count_nonzero(rows & before[at])))
-        whole = rows.tobytes()
-        last = bisect_left(cuts, True, first, key=lambda at: (rows & before[at]).tobytes() == whole)
-        return self._ordered[self._positions(rows, first)[0]], self._ordered[self._positions(rows, last)[-1]]
+        first = bisect_left(cuts, True, key=lambda at: any_and(rows, before[at]))
+        last = bisect_left(cuts, True, first, key=lambda at: subset(rows, before[at]))
+        return self.values.item(self._just_before(first, rows)[0]), self.values.item(
+            self._just_before(last, rows)[-1]
+        )
 
     def median(self, rows: Bits, count: int) -> float:
         """Of `count` rows, which must have values."""
-        below = cache(lambda at: bits.count(rows & self._before[at]))
+        below = cache(lambda at: count_and(rows, self._before[at]))
 
         def value_at(rank: int) -> float:
             cut = bisect_right(range(len(self._cuts)), rank, key=below)
-            return float(self._ordered[self._positions(rows, cut)[rank - below(cut - 1)]])
+            return self.values.item(self._just_before(cut, rows)[rank - below(cut - 1)])
 
         return value_at(count // 2) if count % 2 else (value_at(count // 2 - 1) + value_at(count // 2)) / 2
 
-    def _positions(self, rows: Bits, cut: int) -> Rows:
-        """Where the rows just before a cut are in the sorted order."""
-        start, stop = self._cuts[cut - 1], self._cuts[cut]
-        return np.flatnonzero(rows.take(self._words[start:stop]) & self._masks[start:stop]) + start
+    def _just_before(self, cut: int, rows: Bits) -> Rows:
+        """Those of the rows that are between a cut and the previous one, by value."""
+        between = self._order[self._cuts[cut - 1] : self._cuts[cut]]
+        return between.compress(bits.holds(rows, between))
 
     def _first(self, position: int) -> Bits:
-        """The rows before a position in the sorted order: those before the last cut, and the few since."""
-        at = bisect_right(self._cuts, position) - 1
-        start = self._cuts[at]
-        if start == position:
+        """The rows before a position in the sorted order: the nearest cut's, give or take a few."""
+        at = bisect_left(self._cuts, position)
+        above = self._cuts[at]
+        if above == position:
             return self._before[at]
-        rows = self._before[at].copy()
-        np.add.at(rows, self._words[start:position], self._masks[start:position])
+        below = self._cuts[at - 1]
+        if position - below < above - position:
+            rows = self._before[at - 1].copy()
+            rows[self._order[below:position].tolist()] = 1
+        else:
+            rows = self._before[at].copy()
+            rows[self._order[position:above].tolist()] = 0
         return rows
 
     def _narrow(
@@ -117,7 +127,7 @@ class Range:
         """Two close cuts around the ranks `low` to `high`, each with the count of rows before it."""
         while above - below > _FEW_ROWS and last - first > 1:
             middle = (first + last) // 2
-            count = bits.count(rows & self._before[middle])
+            count = count_and(rows, self._before[middle])
             if count <= low:
                 first, below = middle, count
             elif count >= high:

@@ -4,71 +4,63 @@ from array import array
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from matchai.search.index.bits import Bits, from_rows
+from matchai.search.index import bits
+from matchai.search.index.bits import Bits
 from matchai.search.index.files import Blobs, BlobWriter, Keys, KeyWriter, open_array, save_array
 
 
-def _is_stored_as_bits(size: int, width: int) -> bool:
+def _is_stored_as_bits(size: int, length: int) -> bool:
     """A large set is ready to use. A small one is a list of rows, which is quick to spread out."""
-    return size * 4 > width
+    return size * 256 > length
 
 
-def save_sets(path: Path, sets: Iterable[tuple[str, "array[int]"]], width: int) -> None:
+def save_sets(path: Path, sets: Iterable[tuple[str, "array[int]"]], length: int) -> None:
     names, blobs, sizes = KeyWriter(), BlobWriter(path), array("I")
     for name, members in sets:
         rows = np.asarray(members)
         names.add(name, len(sizes))
         sizes.append(len(rows))
+        blob = bits.from_rows(rows, length) if _is_stored_as_bits(len(rows), length) else rows
         # Padded, so that every set starts on a word boundary.
-        blob = from_rows(rows, width).tobytes() if _is_stored_as_bits(len(rows), width) else rows.tobytes()
-        blobs.append(blob + bytes(-len(blob) % 8))
+        blobs.append(blob.tobytes() + bytes(-blob.nbytes % 8))
     blobs.close()
     names.save(path)
     save_array(path.with_suffix(".sizes"), sizes)
 
 
-class Sets:
-    def __init__(self, path: Path, width: int) -> None:
-        self._width = width
-        self.empty: Bits = np.zeros(width, np.uint64)
-        self.empty.flags.writeable = False
-        stored = partial(_stored_set, Keys(path), Blobs(path), open_array(path.with_suffix(".sizes")), width)
-        # It holds views of the mapped file, not copies.
+class Sets(dict[str, Bits]):
+    """Any name gives a set, which must not be changed. The large ones are kept, as views of the file."""
+
+    def __init__(self, path: Path, length: int) -> None:
+        self._length = length
+        self.empty = bits.over(memoryview(bytes(length // 8)))
+        stored = partial(_stored_set, Keys(path), Blobs(path), open_array(path.with_suffix(".sizes")))
         self._locate = lru_cache(8192)(stored)
 
-    def __getitem__(self, name: str) -> Bits:
+    def __missing__(self, name: str) -> Bits:
         size, stored = self._locate(name)
-        if not size:
-            return self.empty
-        return stored if stored.itemsize == 8 else from_rows(stored, self._width)
+        if _is_stored_as_bits(size, self._length):
+            return self.setdefault(name, bits.over(stored))
+        return bits.from_rows(np.frombuffer(stored, np.uint32, size), self._length) if size else self.empty
 
     def size(self, name: str) -> int:
         return self._locate(name)[0]
 
-    def if_any(self, name: str) -> Bits | None:
-        return self[name] if self._locate(name)[0] else None
-
     def union(self, kind: str, values: Iterable[str]) -> Bits:
         """The rows in any of the sets named `kind:value`."""
-        bits = self.empty
+        rows = self.empty
         for value in values:
             one = self[f"{kind}:{value}"]
-            bits = one if bits is self.empty else bits | one
-        return bits
+            rows = one if rows is self.empty else rows | one
+        return rows
 
 
-def _stored_set(
-    names: Keys, blobs: Blobs, sizes: NDArray[np.uint32], width: int, name: str
-) -> tuple[int, NDArray[Any]]:
+def _stored_set(names: Keys, blobs: Blobs, sizes: NDArray[np.uint32], name: str) -> tuple[int, memoryview]:
     """A set's size, and its bits or its rows. Not a method: a cycle would keep an old index's files open."""
     for at in names.get(name):
-        size = int(sizes[at])
-        if _is_stored_as_bits(size, width):
-            return size, np.frombuffer(blobs.view(at), np.uint64)
-        return size, np.frombuffer(blobs.view(at), np.uint32, size)
-    return 0, np.empty(0)
+        return int(sizes[at]), blobs.view(at)
+    return 0, memoryview(b"")

@@ -10,17 +10,17 @@ from typing import get_args
 
 import msgspec
 import numpy as np
-from msgspec import Raw, Struct
+from msgspec import Struct
 
-from matchai.listings.model import LANGUAGES, Language, Listing
-from matchai.listings.views import Row
+from matchai.listings.model import FEATURES, LANGUAGES, Language, Listing
 from matchai.search.index.activity import Activity
-from matchai.search.index.bits import width_for
+from matchai.search.index.bits import length_for
 from matchai.search.index.brokers import Brokers
 from matchai.search.index.files import Blobs, Keys, open_array
 from matchai.search.index.points import EARTH_RADIUS_KM, Points, vector
 from matchai.search.index.postings import weighted_sets
 from matchai.search.index.ranges import Range
+from matchai.search.index.results import Results, StoredResults
 from matchai.search.index.sets import Sets
 from matchai.search.places import Place
 from matchai.search.places.place import Point
@@ -29,10 +29,8 @@ from matchai.search.query import RangeName
 RANGES: tuple[RangeName, ...] = get_args(RangeName)
 
 MANIFEST = "manifest.msgpack"
-# Results are encoded in advance, before the origin of their links is known. Published text has no control
-# characters, so this one can stand for it.
-ORIGIN = b"\0"
 _LARGEST_CITIES = 64
+_LACKING = {"place": "unplaced", "type": "type:None", "transaction": "transaction:None"}
 
 _decode_listing = msgspec.msgpack.Decoder(Listing).decode
 
@@ -49,27 +47,19 @@ class Manifest(Struct):
     checksums: dict[str, int]
 
 
-class Results(Struct, gc=False):
-    """Some rows as a tool returns them: `views.Row` and `views.Card` in JSON, and the lines of text."""
-
-    rows: Raw
-    cards: Raw
-    text: str
-
-    def decoded_rows(self) -> list[Row]:
-        return msgspec.json.decode(self.rows, type=list[Row])
-
-
 class Snapshot:
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
         self.manifest = read_manifest(folder)
         self.size = self.manifest.size
-        self.width = width_for(self.size)
-        self.sets = Sets(folder / "sets", self.width)
+        self.length = length_for(self.size)
+        self.sets = Sets(folder / "sets", self.length)
+        # The rows that do not say, for each fact that some lack.
+        self.lacking = {fact: self.sets[name] for fact, name in _LACKING.items() if self.sets.size(name)}
+        self.lacking |= {feature: ~self.sets[f"tells:{feature}"] for feature in FEATURES}
         self.keys = Keys(folder / "keys")
         self.ranges = {name: Range(folder / name) for name in RANGES}
-        self.points = Points(folder / "points", self.width)
+        self.points = Points(folder / "points", self.length)
         self.brokers, self.activity = Brokers(folder), Activity(folder)
         # One value per row.
         self.numbers = open_array(folder / "numbers")
@@ -79,7 +69,7 @@ class Snapshot:
         self.markets = open_array(folder / "markets")
         self.slugs = Blobs(folder / "slugs")
         self._listings = Blobs(folder / "listings")
-        self._results = {language: Blobs(folder / f"results-{language}", parts=3) for language in LANGUAGES}
+        self._results = {language: StoredResults(folder, language) for language in LANGUAGES}
         towns = [(place, size) for place, size in self.manifest.places if place.kind == "city"]
         self.largest_cities = nlargest(_LARGEST_CITIES, towns, key=itemgetter(1))
         self._towns = [place for place, _ in towns if place.point]
@@ -98,17 +88,7 @@ class Snapshot:
         return _decode_listing(self._listings.view(row))
 
     def results(self, rows: list[int], language: Language, origin: str) -> Results:
-        blobs, link = self._results[language], origin.encode()
-        data, listings, cards, lines = blobs.data, [], [], []
-        for start, card, line, end in blobs.bounds(rows):
-            listings.append(data[start:card])
-            cards.append(data[card:line])
-            lines.append(data[line:end])
-        return Results(
-            Raw(b"[%b]" % b",".join(listings).replace(ORIGIN, link)),
-            Raw(b"[%b]" % b",".join(cards).replace(ORIGIN, link)),
-            b"\n".join(lines).replace(ORIGIN, link).decode(),
-        )
+        return self._results[language].of(rows, origin)
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -1,6 +1,6 @@
 """What the parser tells the user, in both languages."""
 
-from matchai.listings.model import Bilingual
+from matchai.listings.wording import Pair
 
 _WITHOUT_FILTER = {
     "lot": ("la superficie du terrain", "lot size"),
@@ -20,45 +20,45 @@ _WITHOUT_FILTER = {
 }
 
 
-def no_filter(typed: str, topic: str) -> Bilingual:
+def no_filter(typed: str, topic: str) -> Pair:
     french, english = _WITHOUT_FILTER[topic]
-    return Bilingual(
-        fr=f"« {typed} » n’a pas été appliqué : il n’y a pas de filtre pour {french}.",
-        en=f"“{typed}” was not applied: there is no filter for {english}.",
+    return (
+        f"« {typed} » n’a pas été appliqué : il n’y a pas de filtre pour {french}.",
+        f"“{typed}” was not applied: there is no filter for {english}.",
     )
 
 
-def not_applied(typed: str) -> Bilingual:
-    return Bilingual(fr=f"« {typed} » n’a pas été appliqué.", en=f"“{typed}” was not applied.")
+def not_applied(typed: str) -> Pair:
+    return (f"« {typed} » n’a pas été appliqué.", f"“{typed}” was not applied.")
 
 
-def background(typed: str) -> Bilingual:
-    return Bilingual(
-        fr=f"« {typed} » a été lu comme du contexte, et non comme un filtre.",
-        en=f"“{typed}” was read as background, not as a filter.",
+def background(typed: str) -> Pair:
+    return (
+        f"« {typed} » a été lu comme du contexte, et non comme un filtre.",
+        f"“{typed}” was read as background, not as a filter.",
     )
 
 
-def contradiction(typed: str) -> Bilingual:
-    return Bilingual(
-        fr=f"Les bornes se contredisent : seul « {typed} » a été appliqué.",
-        en=f"The bounds contradict each other: only “{typed}” was applied.",
+def contradiction(typed: str) -> Pair:
+    return (
+        f"Les bornes se contredisent : seul « {typed} » a été appliqué.",
+        f"The bounds contradict each other: only “{typed}” was applied.",
     )
 
 
-def read_as(typed: str, meaning: str) -> Bilingual:
-    return Bilingual(fr=f"« {typed} » a été lu comme {meaning}.", en=f"“{typed}” was read as {meaning}.")
+def read_as(typed: str, meaning: str) -> Pair:
+    return (f"« {typed} » a été lu comme {meaning}.", f"“{typed}” was read as {meaning}.")
 
 
-def read_as_price(typed: str, low: float, high: float) -> Bilingual:
+def read_as_price(typed: str, low: float, high: float) -> Pair:
     amounts = [f"{amount:,.0f}" for amount in dict.fromkeys((low, high))]
     french = " à ".join(amount.replace(",", " ") + " $" for amount in amounts)
     english = " to ".join("$" + amount for amount in amounts)
-    return Bilingual(fr=read_as(typed, french).fr, en=read_as(typed, english).en)
+    return (read_as(typed, french)[0], read_as(typed, english)[1])
 
 
-def one_centre(typed: str) -> Bilingual:
-    return Bilingual(
-        fr=f"La proximité de « {typed} » n’a pas été appliquée : une recherche n’a qu’un centre.",
-        en=f"Nearness to “{typed}” was not applied: a search has only one centre.",
+def one_centre(typed: str) -> Pair:
+    return (
+        f"La proximité de « {typed} » n’a pas été appliquée : une recherche n’a qu’un centre.",
+        f"Nearness to “{typed}” was not applied: a search has only one centre.",
     )

@@ -3,6 +3,7 @@
 import re
 
 from matchai.search.parser.lexemes import Lexeme
+from matchai.search.parser.vocabulary import Term
 
 _GROUPED = re.compile(r"([0-9]{1,3}(?:[ ,.'][0-9]{3})+)(?:[.,]([0-9]{2}))?")
 _DECIMAL = re.compile(r"[0-9]+[.,][0-9]+")
@@ -12,20 +13,17 @@ _MAX_DIGITS = 15
 THOUSAND, MILLION = 1e3, 1e6
 
 
-def read_digits(word: str, start: int) -> Lexeme:
-    """The lexeme of a token that starts with a digit or a dollar sign."""
+def read_digits(word: str) -> Term:
+    """The meaning of a token that starts with a digit or a dollar sign."""
     digits = word.lstrip("$")[:_MAX_DIGITS]
     if digits.isdigit():
-        value = float(digits)
-    elif grouped := _GROUPED.fullmatch(digits):
-        value = float(f"{grouped[1].translate(_NO_SEPARATORS)}.{grouped[2] or 0}")
-    elif _DECIMAL.fullmatch(digits):
-        value = float(digits.replace(",", "."))
-    elif decade := _DECADE.fullmatch(digits):
-        return Lexeme("decade", float(decade[1]), start, start + 1)
-    else:
-        return Lexeme("ordinal", None, start, start + 1)
-    return Lexeme("number", value, start, start + 1)
+        return Term("number", float(digits))
+    if grouped := _GROUPED.fullmatch(digits):
+        return Term("number", float(f"{grouped[1].translate(_NO_SEPARATORS)}.{grouped[2] or 0}"))
+    if _DECIMAL.fullmatch(digits):
+        return Term("number", float(digits.replace(",", ".")))
+    decade = _DECADE.fullmatch(digits)
+    return Term("decade", float(decade[1])) if decade else Term("ordinal")
 
 
 def read_number(lexemes: list[Lexeme], index: int, words: list[str]) -> tuple[float, bool, int]:

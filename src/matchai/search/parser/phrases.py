@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
@@ -37,6 +37,7 @@ class Phrases(Generic[T]):
 
     def __init__(self, meanings: dict[tuple[str, ...], T]) -> None:
         self.first_words: dict[str, Any] = {}
+        self._longest = max(map(len, meanings))
         for phrase, meaning in meanings.items():
             node = self.first_words
             for word in phrase:
@@ -48,12 +49,17 @@ class Phrases(Generic[T]):
         """The end and the meaning of the longest phrase that starts at `words[start]`."""
         found = None
         node: Any = self.first_words
-        count = len(words)
-        while start < count and (node := node.get(words[start])):
+        for word in words[start : start + self._longest]:
+            if (node := node.get(word)) is None:
+                break
             start += 1
             if _END in node:
                 found = start, node[_END]
         return found
+
+    def second_words(self, word: str) -> Set[str]:
+        """What may follow a word that starts a phrase."""
+        return self.first_words.get(word, {}).keys()  # type: ignore[no-any-return]
 
 
 def _add_plurals(node: dict[str, Any]) -> None:

@@ -1,6 +1,10 @@
 """Turns tokens into lexemes: the longest known phrase or place name at each word. Filler is dropped."""
 
 import re
+from collections.abc import Sequence, Set
+from functools import lru_cache, partial
+from itertools import count
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -29,7 +33,9 @@ _PREDICATES = (
     "ma",
     "notre",
 )
-_INTRODUCING = ("street", "broker")
+_NUMBER_STARTS = tuple("0123456789$")
+_KIND = attrgetter("kind")
+_NO_WORDS: Set[str] = frozenset()
 _COUNTED_UNITS = ("bedrooms", "bathrooms", "powder_rooms", "km")
 # More unknown words than this is prose, where looking for slips costs much and finds little.
 _MAX_GUESSES = 24
@@ -41,7 +47,7 @@ class Scan(Struct, gc=False):
     lexemes: list[Lexeme]
     # French words less English ones.
     frenchness: int = 0
-    corrected_places: list[Lexeme] = []
+    corrected_places: Sequence[Lexeme] = ()
 
 
 class Scanner:
@@ -49,50 +55,59 @@ class Scanner:
         self._gazetteer = gazetteer
         self._vocabulary = vocabulary()
         self._place_names = PlaceNames(gazetteer)
+        self._alone = lru_cache(8192)(partial(_alone, gazetteer))
 
     def scan(self, sentence: Sentence) -> Scan:
         scan = self._scan_as_spelt(sentence)
-        unknown = _unknown_words(scan)
-        if unknown and self._correct_words(sentence, unknown):
+        if "unknown" not in map(_KIND, scan.lexemes):
+            return scan
+        if self._correct_words(sentence, _unknown_words(scan)):
             scan = self._scan_as_spelt(sentence)
-            unknown = _unknown_words(scan)
-        if unknown:
-            scan.corrected_places = guess_places(sentence, scan.lexemes, unknown, self._gazetteer)
+        scan.corrected_places = guess_places(sentence, scan.lexemes, _unknown_words(scan), self._gazetteer)
         return scan
 
     def _scan_as_spelt(self, sentence: Sentence) -> Scan:
         scan = Scan(sentence, [])
         lexemes, words = scan.lexemes, sentence.words
-        match_phrase, match_place = self._vocabulary.phrases.match, self._gazetteer.match
-        first_words, start, count = self._gazetteer.first_words, 0, len(words)
-        if count and words[0] in ("plus", "moins"):
-            start = self._add_opening_sort(scan)
-        while start < count:
-            phrase = match_phrase(words, start)
-            if phrase and phrase[1].kind == "trailing" and self._overlaps_bound(words, start, phrase[0]):
-                phrase = match_phrase(words[: start + 1], start)
-            word = words[start]
-            # A postal code starts no name.
-            place = match_place(words, start) if word in first_words or not word.isalpha() else None
-            if place and (name := self._place_meant(scan, start, place, phrase)):
-                lexemes.append(name)
-                start = name.end
-            elif phrase:
-                end, term = phrase
-                scan.frenchness += term.frenchness
-                if term.kind in _INTRODUCING or word in _SOMETIMES_NUMBERS:
-                    end = self._add_phrase(scan, Lexeme(term.kind, term.value, start, end))
-                elif term.kind != "filler":
-                    lexemes.append(Lexeme(term.kind, term.value, start, end))
-                start = end
-            else:
-                lexemes.append(_unlisted_token(sentence, start))
-                start += 1
+        start = self._add_opening_sort(scan) if words and words[0] in ("plus", "moins") else 0
+        for index, (term, followers), following in zip(count(), map(self._alone, words), [*words[1:], ""]):
+            if index < start:
+                continue
+            if term is None or following in followers:
+                start = self._add_longest(scan, index)
+                continue
+            scan.frenchness += term.frenchness
+            if term.kind != "filler":
+                lexemes.append(Lexeme(term.kind, term.value, index, index + 1))
         _drop_false_prepositions(scan)
         lexemes += PADDING
-        if count and words[0].isdigit():
+        if words and words[0].isdigit():
             read_bare_address(sentence, lexemes)
         return scan
+
+    def _add_longest(self, scan: Scan, start: int) -> int:
+        """Adds the longest phrase or place name at a word, and returns where it ends."""
+        sentence, match_phrase = scan.sentence, self._vocabulary.phrases.match
+        words = sentence.words
+        phrase = match_phrase(words, start)
+        if phrase and phrase[1].kind == "trailing" and self._overlaps_bound(words, start, phrase[0]):
+            phrase = match_phrase(words[: start + 1], start)
+        place = self._gazetteer.match(words, start)
+        if place and (name := self._place_meant(scan, start, place, phrase)):
+            scan.lexemes.append(name)
+            return name.end
+        end, term = phrase or (start + 1, _unlisted(words[start]))
+        scan.frenchness += term.frenchness
+        lexeme = Lexeme(term.kind, term.value, start, end)
+        if term.kind == "street":
+            return read_street(sentence, scan.lexemes, lexeme, self._gazetteer)
+        if term.kind == "broker":
+            return self._read_broker(sentence, scan.lexemes, end)
+        if words[start] in _SOMETIMES_NUMBERS and end - start == 1 and self._is_counted(words, end):
+            lexeme.kind, lexeme.value = "number", _SOMETIMES_NUMBERS[words[start]]
+        if lexeme.kind != "filler":
+            scan.lexemes.append(lexeme)
+        return end
 
     def _place_meant(
         self, scan: Scan, start: int, match: Match, phrase: tuple[int, Term] | None
@@ -113,20 +128,6 @@ class Scanner:
         scan.frenchness += 1
         scan.lexemes.append(Lexeme("sort", sort[1].value, 0, sort[0] - 1))
         return sort[0] - 1
-
-    def _add_phrase(self, scan: Scan, phrase: Lexeme) -> int:
-        """Adds a phrase of the vocabulary, with any name that it introduces, and returns where that ends."""
-        sentence, word = scan.sentence, scan.sentence.words[phrase.start]
-        if phrase.kind == "street":
-            return read_street(sentence, scan.lexemes, phrase, self._gazetteer)
-        if phrase.kind == "broker":
-            return self._read_broker(sentence, scan.lexemes, phrase.end)
-        is_alone = phrase.end - phrase.start == 1
-        if word in _SOMETIMES_NUMBERS and is_alone and self._is_counted(sentence.words, phrase.end):
-            phrase.kind, phrase.value = "number", _SOMETIMES_NUMBERS[word]
-        if phrase.kind != "filler":
-            scan.lexemes.append(phrase)
-        return phrase.end
 
     def _read_broker(self, sentence: Sentence, lexemes: list[Lexeme], start: int) -> int:
         """Takes the full name after "listed by", which is often that of two villages, and returns its end."""
@@ -166,13 +167,19 @@ class Scanner:
         return corrected
 
 
-def _unlisted_token(sentence: Sentence, start: int) -> Lexeme:
-    typed, word = sentence.typed[start], sentence.words[start]
-    if typed[0] in "0123456789$":
-        return read_digits(word, start)
-    if _MLS_NUMBER.fullmatch(word):
-        return Lexeme("listing_id", typed.upper(), start, start + 1)
-    return Lexeme("unknown", None, start, start + 1)
+def _alone(gazetteer: Gazetteer, word: str) -> tuple[Term | None, Set[str]]:
+    """A word's meaning, if only the next word can change it, and the next words that may."""
+    phrases = vocabulary().phrases
+    term = phrase[1] if (phrase := phrases.match([word], 0)) else _unlisted(word)
+    if term.kind in ("street", "broker") or word in _SOMETIMES_NUMBERS or gazetteer.match([word], 0):
+        return None, _NO_WORDS
+    return term, (gazetteer.second_words(word) | phrases.second_words(word)) or _NO_WORDS
+
+
+def _unlisted(word: str) -> Term:
+    if word.startswith(_NUMBER_STARTS):
+        return read_digits(word)
+    return Term("listing_id", word.upper()) if _MLS_NUMBER.fullmatch(word) else Term("unknown")
 
 
 def _unknown_words(scan: Scan) -> list[Lexeme]:

@@ -8,8 +8,9 @@ from matchai.listings.text import fold
 
 _TOKEN = re.compile(
     r"""
-    (?!\ )(?:                                               # spares each space every branch below
-    [^\W\d_½²]++(?:(?![0-9²])|[2²]\b)                       # a word, pi2, m²
+    \ *+(                                                   # spares each space every branch below
+    [a-zA-Zà-öù-ÿ]++\b                                      # most words, quickly
+    | [^\W\d_½²]++(?:(?![0-9²])|[2²]\b)                       # a word, pi2, m²
     | [A-Za-z][0-9][A-Za-z](?:[0-9][A-Za-z][0-9])?\b        # a postal code
     | (?<=[0-9][A-Za-z][ -])[0-9][A-Za-z][0-9]\b            # its second half
     | [A-Za-z]{1,2}[0-9]{6,9}\b                             # an MLS number
@@ -40,7 +41,7 @@ class Sentence:
             text = unicodedata.normalize("NFC", text)
         self.text = _HALF.sub("½", text) if "/" in text or "⁄" in text else text
         self.typed: list[str] = _TOKEN.findall(self.text)
-        self.words = list(map(_folded, self.typed))
+        self.words = list(map(str.lower if self.text.isascii() else _folded, self.typed))
 
     def quote(self, start: int, end: int) -> str:
         """These tokens as they were typed."""
@@ -72,4 +73,4 @@ class Sentence:
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        return [match.span() for match in _TOKEN.finditer(self.text)]
+        return [match.span(1) for match in _TOKEN.finditer(self.text)]

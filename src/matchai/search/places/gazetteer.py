@@ -71,10 +71,11 @@ class Gazetteer:
         self._provinces_with_listings = {place.province for place in self._counts}
         # Bound here because they run for each word of a search, or for each listing.
         self.match = names.match
-        self.first_words = names.first_words
+        self.second_words = names.second_words
         self.locate = locator.locate
         self.bearers = lru_cache(maxsize=4096)(self._bearers)
         self.resolve = lru_cache(maxsize=2048)(self._resolve)
+        self.label = lru_cache(maxsize=2048)(self._label)
         self.namesakes_note = lru_cache(maxsize=1024)(self._namesakes_note)
         self._choose_alone = lru_cache(maxsize=4096)(self._choose)
 
@@ -117,7 +118,7 @@ class Gazetteer:
                 sought += (choices[index].place,)
         return choices
 
-    def label(self, place: Place) -> str:
+    def _label(self, place: Place) -> str:
         """The official name, qualified only as far as `find` needs to give this place back."""
         return self.resolve((("in", (place,)),))[0].label
 
@@ -208,11 +209,12 @@ class Gazetteer:
         return place.population < _NOTABLE and place not in self._counts
 
     def _resolve(self, named: tuple[tuple[Role, Candidates], ...]) -> tuple[Resolved, ...]:
-        """The places of a search, once each, with their labels."""
-        choices = self.choose(named)
+        """The places of a search, once each, with their labels. A name that no place bears gives none."""
+        known = [index for index, (_, candidates) in enumerate(named) if candidates]
+        choices = dict(zip(known, self.choose([named[index] for index in known]), strict=True))
         first: dict[tuple[Role, Place], int] = {}
-        for index, (role, _) in enumerate(named):
-            first.setdefault((role, choices[index].place), index)
+        for index in known:
+            first.setdefault((named[index][0], choices[index].place), index)
         labelled = zip(first.values(), self._labels(list(first)), strict=True)
         return tuple(Resolved(index, named[index][0], choices[index], label) for index, label in labelled)
 

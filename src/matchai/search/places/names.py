@@ -54,12 +54,12 @@ class Names:
 
     def __init__(self, places: dict[str, Candidates]) -> None:
         self.places = places
-        self._beginnings: set[str] = set()
+        # For the first words of each name, the words that may come next.
+        self._next_words: dict[str, set[str]] = {}
         for name in places:
-            while (name := name.rpartition(" ")[0]) and name not in self._beginnings:
-                self._beginnings.add(name)
-        self.first_words = {name: name for name in (*places, *self._beginnings) if " " not in name}
-        self.first_words.update(SAME_WORD)
+            while " " in name:
+                name, _, word = name.rpartition(" ")
+                self._next_words.setdefault(name, set()).add(word)
 
     def including(self, more: Iterable[tuple[str, Place]]) -> "Names":
         places = dict(self.places)
@@ -70,25 +70,28 @@ class Names:
 
     def match(self, typed: Sequence[str], start: int) -> Match | None:
         """The longest name that starts at `typed[start]`: the index just past it, and who bears it."""
-        word = typed[start]
-        name = self.first_words.get(word)
-        if name is None:
-            if len(word) == 6 and word[1] <= "9" and _POSTAL_TAIL.match(word, 3):
-                area = self.places.get(word[:3])
-                return (start + 1, area) if area else None
-            return None
+        name = SAME_WORD.get(typed[start], typed[start])
+        if len(name) == 6 and name[1] <= "9" and _POSTAL_TAIL.match(name, 3):
+            area = self.places.get(name[:3])
+            return (start + 1, area) if area else None
         longest, end, count = None, start + 1, len(typed)
         while True:
             if found := self.places.get(name):
                 longest = end, found
-            if end == count or name not in self._beginnings:
+            if end == count or name not in self._next_words:
                 break
-            word = typed[end]
-            name = f"{name} {SAME_WORD.get(word, word)}"
-            end += 1
+            word = SAME_WORD.get(typed[end], typed[end])
+            if word not in self._next_words[name]:
+                break
+            name, end = f"{name} {word}", end + 1
         if found and found[0].kind == "postal_area" and end < count and _POSTAL_TAIL.fullmatch(typed[end]):
             return end + 1, found
         return longest
+
+    def second_words(self, word: str) -> set[str]:
+        """What may follow a word that starts a name, however it is spelt."""
+        words = self._next_words.get(SAME_WORD.get(word, word), set())
+        return words | {short for short, full in SAME_WORD.items() if full in words}
 
     def exactly(self, typed: Sequence[str]) -> Candidates:
         """The places whose name is all of these words."""

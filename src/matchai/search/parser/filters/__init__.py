@@ -11,9 +11,10 @@ from matchai.search.query import Filters
 
 def settle(scan: Scan, draft: Draft, gazetteer: Gazetteer) -> Filters:
     """The order matters: a place can decide a type, and a type what a number means."""
-    filters = Filters(sort=draft.sort, open_house=draft.open_house, professional=draft.broker)
-    place = set_places(scan, draft, filters, gazetteer) if draft.mentions else None
-    set_radius(scan, draft, filters)
+    filters = draft.filters
+    place = set_places(scan, draft, gazetteer) if draft.mentions else None
+    if draft.radius:
+        set_radius(scan, draft, filters, draft.radius)
     set_transaction(draft, filters)
     is_french = scan.frenchness > 0 if scan.frenchness else place is not None and place.province == "QC"
     set_types(draft, filters, is_french=is_french)

@@ -1,7 +1,15 @@
 """Bedrooms, from counts ("2 ou 3 chambres") and from Québec sizes ("4½")."""
 
 from matchai.search.parser.amount import Quantity
-from matchai.search.parser.filters.intervals import LOWER, UPPER, Interval, interval_of, merged, union
+from matchai.search.parser.filters.intervals import (
+    LOWER,
+    UNBOUNDED,
+    UPPER,
+    Interval,
+    interval_of,
+    merged,
+    union,
+)
 from matchai.search.parser.filters.properties import is_building
 from matchai.search.parser.tokens import Sentence
 from matchai.search.query import Filters
@@ -10,7 +18,7 @@ from matchai.search.query import Filters
 def set_bedrooms(sentence: Sentence, quantities: list[Quantity], filters: Filters) -> None:
     """Sizes are alternatives. A stated count wins over them, unless "or" makes it one more alternative."""
     alternatives: list[Interval] = []
-    stated: Interval = (None, None)
+    stated = UNBOUNDED
     is_choice = len(quantities) > 1 and any(_follows_or(sentence, quantity) for quantity in quantities[1:])
     for quantity in quantities:
         if quantity.unit != "bedrooms":

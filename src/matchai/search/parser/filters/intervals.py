@@ -4,6 +4,7 @@ from matchai.search.parser.amount import Quantity
 
 Interval = tuple[float | None, float | None]
 
+UNBOUNDED: Interval = (None, None)
 UPPER = ("max", "under", "before")
 LOWER = ("min", "over", "after")
 _AROUND = 0.1
@@ -23,7 +24,7 @@ def interval_of(quantity: Quantity, default: str) -> Interval:
 
 def merged(old: Interval, new: Interval) -> Interval:
     """The later bounds win, and take out an earlier one that contradicts them."""
-    return new if contradicts(old, new) else _overlaid(old, new)
+    return new if old == UNBOUNDED or contradicts(old, new) else _overlaid(old, new)
 
 
 def contradicts(old: Interval, new: Interval) -> bool:

@@ -1,17 +1,15 @@
 """Settles the places of a sentence: which namesake each one is, and which only qualify another."""
 
-from operator import itemgetter
+from operator import attrgetter
 
-from matchai.listings.model import Bilingual
 from matchai.search.parser import notes
+from matchai.search.parser.amount import Quantity
 from matchai.search.parser.draft import Draft, Mention
-from matchai.search.parser.lexemes import Lexeme
 from matchai.search.parser.place_names import SAINTS
 from matchai.search.parser.scanner import Scan
 from matchai.search.places import Gazetteer, Place, Resolved, Role
+from matchai.search.places.names import Candidates
 from matchai.search.query import Filters
-
-Candidates = tuple[Place, ...]
 
 _KM_PER_UNIT = {"km": 1.0, "miles": 1.609344, "metres": 0.001}
 _MAX_RADIUS_KM = 5000
@@ -21,38 +19,40 @@ _PROVINCE_CUES = frozenset(
 )
 
 
-def set_places(scan: Scan, draft: Draft, filters: Filters, gazetteer: Gazetteer) -> Place | None:
+def set_places(scan: Scan, draft: Draft, gazetteer: Gazetteer) -> Place | None:
     """Sets the filters of place, and returns the first place."""
     named = _without_qualifiers(scan, draft.mentions, gazetteer)
-    known = [one for one in named if one[2]]
-    resolved = gazetteer.resolve(tuple([one[1:] for one in known]))
+    resolved = gazetteer.resolve(tuple([(one.role, one.places) for one in named]))
     redundant = _redundant(scan, resolved) if len(resolved) > 1 else ()
-    labels: dict[Role, list[str]] = {"in": [], "near": [], "not": []}
     for one in resolved:
         if one.role == "in" and one.choice.place in redundant:
             continue
-        labels[one.role].append(one.label)
-        lexeme = known[one.index][0]
+        lexeme = named[one.index].lexeme
         if one.choice.alternatives:
-            french, english = gazetteer.namesakes_note(
-                scan.sentence.quote(lexeme.start, lexeme.end), one.choice
+            draft.notes.append(
+                gazetteer.namesakes_note(scan.sentence.quote(lexeme.start, lexeme.end), one.choice)
             )
-            draft.notes.append(Bilingual(fr=french, en=english))
         elif lexeme in scan.corrected_places:
             draft.notes.append(notes.read_as(scan.sentence.quote(lexeme.start, lexeme.end), one.label))
-    for lexeme, role, places in named:
-        if not places:
-            labels[role].append(scan.sentence.quote(lexeme.start, lexeme.end))
-    filters.places, filters.exclude_places = tuple(labels["in"]), tuple(labels["not"])
-    if labels["near"]:
-        filters.near = labels["near"][0]
-        draft.notes += [notes.one_centre(label) for label in labels["near"][1:]]
+        _add_place(draft, one.role, one.label)
+    for mention in named:
+        if not mention.places:
+            _add_place(draft, mention.role, scan.sentence.quote(mention.lexeme.start, mention.lexeme.end))
     return resolved[0].choice.place if resolved else None
 
 
-def set_radius(scan: Scan, draft: Draft, filters: Filters) -> None:
-    if (radius := draft.radius) is None:
-        return
+def _add_place(draft: Draft, role: Role, label: str) -> None:
+    if role == "in":
+        draft.filters.places += (label,)
+    elif role == "not":
+        draft.filters.exclude_places += (label,)
+    elif draft.filters.near is None:
+        draft.filters.near = label
+    else:
+        draft.notes.append(notes.one_centre(label))
+
+
+def set_radius(scan: Scan, draft: Draft, filters: Filters, radius: Quantity) -> None:
     typed = scan.sentence.quote(radius.start, radius.end)
     km = round(radius.high * _KM_PER_UNIT.get(radius.unit or "", 0), 2)
     before = [mention for mention in draft.mentions if scan.lexemes[mention.index].end >= radius.start - 4]
@@ -81,45 +81,37 @@ def _redundant(scan: Scan, resolved: tuple[Resolved, ...]) -> list[Place]:
     return [place for place in outers if place.kind == "province" or not is_list]
 
 
-def _without_qualifiers(
-    scan: Scan, mentions: list[Mention], gazetteer: Gazetteer
-) -> list[tuple[Lexeme, Role, Candidates]]:
+def _without_qualifiers(scan: Scan, mentions: list[Mention], gazetteer: Gazetteer) -> list[Mention]:
     """One place for "Windsor, Ontario" or "à Montréal dans Rosemont": the inner one."""
-    named: list[tuple[Lexeme, Role, Candidates]] = []
+    named: list[Mention] = []
     previous = None
     for mention in mentions:
-        lexeme = scan.lexemes[mention.index]
-        places = _narrowed(scan, mention.index)
+        if len(mention.places) > 1:
+            mention.places = _narrowed(scan, mention.index)
         if previous is not None and _may_qualify(scan, previous, mention):
-            last, role, last_places = named[-1]
-            if inner := _inside(last_places, places):
-                named[-1], previous = (last, role, inner), mention
+            last = named[-1]
+            if inner := _inside(last.places, mention.places):
+                last.places, previous = inner, mention
                 continue
-            if not last_places and places and places[0].kind == "province":
+            if not last.places and mention.places and mention.places[0].kind == "province":
                 continue
-            if inner := _inside(places, last_places):
-                named.pop()
-                places, mention.role = inner, role
-        named.append((lexeme, mention.role, places))
-        previous = mention
-    for index, (lexeme, role, places) in enumerate(named):
+            if inner := _inside(mention.places, last.places):
+                mention.places, mention.role = inner, named.pop().role
+        named.append(previous := mention)
+    for mention in named:
+        lexeme, places = mention.lexeme, mention.places
         if len(places) > 1 and scan.sentence.words[lexeme.start] in SAINTS:
-            typed = scan.sentence.quote(lexeme.start, lexeme.end)
-            named[index] = lexeme, role, gazetteer.as_written(places, typed)
-        elif role == "in" and places and places[0].kind == "station" == places[-1].kind:
+            mention.places = gazetteer.as_written(places, scan.sentence.quote(lexeme.start, lexeme.end))
+        elif mention.role == "in" and places and places[0].kind == "station" == places[-1].kind:
             # No listing is inside a station.
-            named[index] = lexeme, "near", places
-    if len(named) > 1:
-        named.sort(key=itemgetter(1))
-    return named
+            mention.role = "near"
+    return sorted(named, key=attrgetter("role")) if len(named) > 1 else named
 
 
 def _narrowed(scan: Scan, index: int) -> Candidates:
     """The namesakes that the words around a name leave: "au Québec", "métro Laurier"."""
     lexemes = scan.lexemes
     places: Candidates = lexemes[index].value
-    if len(places) < 2:
-        return places
     word = scan.sentence.word
     start = lexemes[index].start
     if "station" in (lexemes[index - 1].kind, lexemes[index + 1].kind):

@@ -6,7 +6,15 @@ from matchai.search.parser import notes
 from matchai.search.parser.amount import Quantity
 from matchai.search.parser.draft import Draft
 from matchai.search.parser.filters.bedrooms import set_bedrooms
-from matchai.search.parser.filters.intervals import LOWER, UPPER, Interval, contradicts, interval_of, merged
+from matchai.search.parser.filters.intervals import (
+    LOWER,
+    UNBOUNDED,
+    UPPER,
+    Interval,
+    contradicts,
+    interval_of,
+    merged,
+)
 from matchai.search.parser.filters.properties import is_building, is_purchase
 from matchai.search.parser.tokens import Sentence
 from matchai.search.query import Filters
@@ -46,7 +54,7 @@ class _Measures:
         self.draft.notes.append(notes.no_filter(typed, topic) if topic else notes.not_applied(typed))
 
     def _merged(self, quantity: Quantity, old: Interval, new: Interval) -> Interval:
-        if contradicts(old, new):
+        if old != UNBOUNDED and contradicts(old, new):
             self.draft.notes.append(notes.contradiction(self.sentence.quote(quantity.start, quantity.end)))
         return merged(old, new)
 

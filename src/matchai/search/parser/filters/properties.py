@@ -1,5 +1,6 @@
 """The transaction, the types and the features of a search."""
 
+from collections.abc import Container
 from typing import Any, TypeVar
 
 from matchai.search.parser.draft import Draft
@@ -21,8 +22,8 @@ def set_transaction(draft: Draft, filters: Filters) -> None:
 def set_types(draft: Draft, filters: Filters, *, is_french: bool) -> None:
     plain = _FRENCH_TYPES if is_french else _ENGLISH_TYPES
     named = draft.types or _implied_types(draft)
-    wanted: list[Any] = [plain.get(name, name) for name in named]
-    filters.property_types = tuple(dict.fromkeys(wanted))
+    wanted: dict[Any, None] = dict.fromkeys(map(plain.get, named, named))
+    filters.property_types = tuple(wanted)
     if draft.excluded_types:
         # "A house, not a bungalow" refuses only a style of what it asks for.
         refused: list[Any] = [plain.get(name, name) for name in draft.excluded_types]
@@ -61,5 +62,5 @@ def _implied_types(draft: Draft) -> list[str]:
     return draft.weak_types[:1]
 
 
-def _without(items: list[T], others: list[T]) -> tuple[T, ...]:
+def _without(items: list[T], others: Container[T]) -> tuple[T, ...]:
     return tuple([item for item in dict.fromkeys(items) if item not in others])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from matchai.search.parser.draft import Draft
-from matchai.search.parser.lexemes import Lexeme
+from matchai.search.parser.lexemes import EDGE, Lexeme
 from matchai.search.parser.reader import Reader
 from matchai.search.parser.rules import amounts, glue, things, whereabouts
 from matchai.search.parser.scanner import Scan
@@ -48,8 +48,8 @@ _RULES: dict[Kind, Callable[[Reader, Lexeme], None]] = {
 
 
 def apply_rules(scan: Scan) -> Draft:
-    reader = Reader(scan)
-    while (lexeme := scan.lexemes[reader.index]).start >= 0:
+    reader, lexemes = Reader(scan), scan.lexemes
+    while (lexeme := lexemes[reader.index]) is not EDGE:
         if rule := _RULES.get(lexeme.kind):
             rule(reader, lexeme)
         reader.index += 1

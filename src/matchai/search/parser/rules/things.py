@@ -109,24 +109,24 @@ def read_transaction(reader: Reader, lexeme: Lexeme) -> None:
 
 
 def read_sort(reader: Reader, lexeme: Lexeme) -> None:
-    following = reader.peek(1)
+    filters, following = reader.draft.filters, reader.peek(1)
     is_part = following.kind == "feature" or following.value in ("land", "bedrooms")
     if lexeme.value == "area_desc" and is_part and following.start == lexeme.end:
         # "The biggest yard" is no order of living areas.
         reader.note_not_applied(lexeme.start, following.end)
-    elif reader.stance() == "yes" and not (reader.draft.sort and reader.peek(-1).kind in ("to", "at")):
+    elif reader.stance() == "yes" and not (filters.sort and reader.peek(-1).kind in ("to", "at")):
         # "From cheapest to priciest" goes by its first word.
-        reader.draft.sort = lexeme.value
+        filters.sort = lexeme.value
 
 
 def read_open_house(reader: Reader, lexeme: Lexeme) -> None:
     if reader.stance() == "yes":
-        reader.draft.open_house = True
+        reader.draft.filters.open_house = True
 
 
 def read_broker(reader: Reader, lexeme: Lexeme) -> None:
     if reader.stance() == "yes":
-        reader.draft.broker = reader.sentence.quote(lexeme.start, lexeme.end)
+        reader.draft.filters.professional = reader.sentence.quote(lexeme.start, lexeme.end)
     else:
         reader.note_not_applied(lexeme.start, lexeme.end)
 

@@ -4,8 +4,10 @@ from matchai.search.parser.draft import Mention
 from matchai.search.parser.lexemes import Lexeme
 from matchai.search.parser.reader import Reader
 from matchai.search.parser.rules.things import read_word
+from matchai.search.places import Role
 
 _WATERS = ("lac", "lake", "riviere", "fleuve", "canal")
+_WATER_WORDS = frozenset((*_WATERS, "river"))
 
 
 def read_place(reader: Reader, lexeme: Lexeme) -> None:
@@ -22,15 +24,16 @@ def read_place(reader: Reader, lexeme: Lexeme) -> None:
         reader.keep_words(lexeme)
         reader.note_not_applied(*name)
     elif stance != "ignore":
-        reader.draft.mentions.append(
-            Mention(reader.index, "not" if stance == "no" else "near" if is_near else "in")
-        )
+        role: Role = "not" if stance == "no" else "near" if is_near else "in"
+        reader.draft.mentions.append(Mention(lexeme, reader.index, role, lexeme.value))
         reader.near = is_near and following.kind == "or" and reader.peek(2).kind == "place"
 
 
 def _water_around(reader: Reader, place: Lexeme) -> tuple[int, int] | None:
     """The tokens of a name such as "la rivière Richelieu" or "the Ottawa River"."""
     word = reader.sentence.word
+    if _WATER_WORDS.isdisjoint(reader.sentence.words):
+        return None
     if word(place.start - 1) in _WATERS and word(place.start - 2) in ("le", "la", "du", "on", "near", "of"):
         # "Bord du lac Magog" alone is taken for the town.
         if word(place.start - 1) != "lac" or reader.draft.mentions or reader.peek(2).kind == "place":
