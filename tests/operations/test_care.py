@@ -56,16 +56,16 @@ def test_without_a_token_setting_metrics_are_closed(demo):
 
 
 def test_a_failure_is_logged_without_the_search_and_answered_with_a_fixed_sentence(site):
-    site.load(HOMES)
+    site.load([HOMES[0] | {"address": "12 rue Zzsecret"}])
     with site.serve() as server:
-        (results,) = site.data.glob("index/*/results-fr")
-        with results.open("r+b") as file:
-            file.write(b"\xff" * results.stat().st_size)
-        result = server.call("search_listings", query="zzsecret", language="fr")
+        (listings,) = site.data.glob("index/*/listings")
+        with listings.open("r+b") as file:
+            file.write(b"\xff" * listings.stat().st_size)
+        result = server.call("search_listings", query="12 rue zzsecret")
     assert result["isError"]
     assert result["content"][0]["text"] == "Something went wrong on our side. Try again shortly."
     (entry,) = (json.loads(line) for line in server.log.read_text().splitlines() if line.startswith("{"))
-    assert (entry["level"], entry["error"]) == ("error", "UnicodeDecodeError")
+    assert (entry["level"], entry["error"]) == ("error", "ValidationError")
     assert "zzsecret" not in server.log.read_text()
 
 
