@@ -71,12 +71,12 @@ def say(pair: Pair, language: Language) -> str:
 
 
 def number(value: float, language: Language) -> str:
-    text = f"{value:,.0f}" if value % 1 == 0 else f"{value:,.2f}".rstrip("0").rstrip(".")
+    text = f"{int(value):,}" if value % 1 == 0 else f"{value:,.2f}".rstrip("0").rstrip(".")
     return _localised(text, language)
 
 
 def money(value: float, language: Language) -> str:
-    text = f"{value:,.0f}" if value % 1 == 0 else f"{value:,.2f}"
+    text = f"{int(value):,}" if value % 1 == 0 else f"{value:,.2f}"
     return f"{_localised(text, language)} $" if language == "fr" else f"${text}"
 
 

@@ -22,7 +22,7 @@ Change = dict[str, Any]
 _MOST = 4
 # A loosened bound reaches this many listings, unless they are much further than the nearest.
 _ENOUGH = 5
-_TOWNS_TRIED, _TOWNS_SUGGESTED, _NEARBY_KM = 12, 2, 100
+_TOWNS_SUGGESTED = 2
 # What drops each kind of condition, from the one a person gives up most easily.
 _DROPS: dict[str, Change] = {
     "open house": {"open_house": None},
@@ -100,7 +100,7 @@ def _other_places(match: Match, others: bits.Bits) -> Iterator[Change]:
     if not (choice := gazetteer.find(name)):
         yield from ({"places": (gazetteer.label(place), *more)} for place in gazetteer.similar(name))
     elif (point := choice.place.point) and choice.place.kind not in AREAS:
-        near = islice(index.towns_around(point, _NEARBY_KM), _TOWNS_TRIED)
+        near = index.towns_around(point)
         matching = (town for town in near if any_and(others, index.sets[f"place:{town.key}"]))
         if found := tuple(map(gazetteer.label, islice(matching, _TOWNS_SUGGESTED))):
             yield {"places": found}

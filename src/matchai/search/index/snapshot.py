@@ -1,15 +1,12 @@
 """Opens one built index. `build.py` writes what this reads."""
 
-from collections.abc import Iterator
 from functools import lru_cache, partial
 from heapq import nlargest
-from math import cos
 from operator import itemgetter
 from pathlib import Path
 from typing import get_args
 
 import msgspec
-import numpy as np
 from msgspec import Struct
 
 from matchai.listings.model import FEATURES, LANGUAGES, Language, Listing
@@ -17,13 +14,13 @@ from matchai.search.index.activity import Activity
 from matchai.search.index.bits import length_for
 from matchai.search.index.brokers import Brokers
 from matchai.search.index.files import Blobs, Keys, open_array
-from matchai.search.index.points import EARTH_RADIUS_KM, Points, vector
+from matchai.search.index.points import Points
 from matchai.search.index.postings import weighted_sets
 from matchai.search.index.ranges import Range
 from matchai.search.index.results import Results, StoredResults
 from matchai.search.index.sets import Sets
+from matchai.search.index.towns import Towns
 from matchai.search.places import Place
-from matchai.search.places.place import Point
 from matchai.search.query import RangeName
 
 RANGES: tuple[RangeName, ...] = get_args(RangeName)
@@ -72,17 +69,8 @@ class Snapshot:
         self._results = {language: StoredResults(folder, language) for language in LANGUAGES}
         towns = [(place, size) for place, size in self.manifest.places if place.kind == "city"]
         self.largest_cities = nlargest(_LARGEST_CITIES, towns, key=itemgetter(1))
-        self._towns = [place for place, _ in towns if place.point]
-        self._town_vectors = np.reshape(
-            [vector(place.point) for place in self._towns if place.point], (-1, 3)
-        )
+        self.towns_around = lru_cache(1024)(Towns([place for place, _ in towns]).around)
         self.weighted_sets = lru_cache(4096)(partial(weighted_sets, self.sets, row_count=self.size))
-
-    def towns_around(self, point: Point, kilometres: float) -> Iterator[Place]:
-        """The towns that have listings, the nearest first."""
-        closeness = self._town_vectors @ vector(point)
-        near = np.flatnonzero(closeness >= cos(kilometres / EARTH_RADIUS_KM))
-        return map(self._towns.__getitem__, near[(-closeness[near]).argsort(kind="stable")].tolist())
 
     def listing(self, row: int) -> Listing:
         return _decode_listing(self._listings.view(row))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from sys import intern
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -83,11 +84,14 @@ def entries() -> Iterator[tuple[tuple[str, ...], Term]]:
     """Every phrase in the vocabulary files, with its meaning."""
     for name in ("words", "grammar", "amounts", "properties", "features"):
         for table, content in vocabulary_file(name).items():
-            kind: Any = _KIND_OF_TABLE.get(table, table)
+            # Interned, these compare with the rules' own strings by address.
+            kind: Any = intern(_KIND_OF_TABLE.get(table, table))
             groups = {"": content} if content.keys() <= _FRENCHNESS.keys() else content
             for value, group in groups.items():
                 for language, patterns in group.items():
-                    term = Term(kind, float(value) if value.isdigit() else value, _FRENCHNESS[language])
+                    term = Term(
+                        kind, float(value) if value.isdigit() else intern(value), _FRENCHNESS[language]
+                    )
                     yield from ((tuple(phrase), term) for phrase in phrases_of(patterns))
 
 
