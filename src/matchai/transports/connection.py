@@ -1,9 +1,9 @@
 """uvicorn's HTTP connection, with limits on slow senders and large headers, and one packet per response."""
 
 import asyncio
-from typing import cast
+from typing import Any, cast
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 MAX_HEADER_BYTES = 64 * 1024
 # A request must arrive whole within one to two of these.
@@ -42,6 +42,8 @@ class Connection(HttpToolsProtocol):
     """One timer watches the whole connection, which costs a request nothing."""
 
     _header_bytes = 0
+    # `cycle` is the latest request, which may be waiting behind this one.
+    _answering: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -50,11 +52,20 @@ class Connection(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._watch.cancel()
+        # uvicorn tells only the latest request, and a stream that was not told would never end.
+        if self._answering and not self._answering.response_complete:
+            self._answering.disconnected = True
+            self._answering.message_event.set()
         super().connection_lost(exc)
 
+    def eof_received(self) -> None:
+        # The loop would close the transport itself, without sending what the outbox holds.
+        self.transport.close()
+
     def data_received(self, data: bytes) -> None:
+        before = self.cycle
         super().data_received(data)
-        if self.cycle and self.cycle.scope is self.scope:
+        if self.cycle is not before or (before and before.scope is self.scope):
             self._header_bytes = 0
             return
         self._header_bytes += len(data)
@@ -66,6 +77,10 @@ class Connection(HttpToolsProtocol):
         # Otherwise uvicorn would only set a timer of its own, to cancel it at the next request.
         if self.pipeline or self.flow.read_paused:
             super().on_response_complete()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._answering = cycle
+        super()._start_asgi_task(cycle, app)
 
     def _progress(self) -> tuple[object, bool]:
         """The latest request, and whether it is our turn rather than the client's."""
