@@ -148,7 +148,8 @@ class AuditLog:
 def _entries(content: bytes) -> list[Entry]:
     entries = []
     for line in content.splitlines():
-        with suppress(ValueError):  # A full disk or a power cut can spoil a line.
+        # A full disk or a power cut can spoil a line.
+        with suppress(msgspec.DecodeError, UnicodeError):
             entries.append(_decode(line))
     return entries
 
