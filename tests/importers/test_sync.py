@@ -77,6 +77,27 @@ def test_a_feed_is_loaded_then_followed(site, service, manner):
     assert set(whole) == by_key | (set() if service.ddf else {f"ModificationTimestamp gt {LATER}"})
 
 
+def test_photos_that_change_alone_are_fetched_once(site, service):
+    connect(site, service)
+    sync(site)
+    for name, moment in (("a", LATER), ("b", "2026-12-21T00:00:00Z")):
+        service.data["Media"] = [photo(name, 1)]
+        service.data["Property"][0]["PhotosChangeTimestamp"] = moment
+        assert sync(site) == [0, 1, 0, 12]
+        assert site.export()[0]["photos"] == [f"https://photos.example.com/{name}"]
+    service.requests.clear()
+    sync(site)
+    assert not [query for _, query in service.requests if "ListingKey eq" in query.get("$filter", "")]
+
+
+def test_a_feed_without_the_time_of_its_photos_is_still_followed(site, service):
+    service.fault = lambda resource, query: "PhotosChangeTimestamp" in str(query) and (400, b"No such field")
+    connect(site, service)
+    assert sync(site) == [12, 0, 0, 12]
+    service.data["Property"].pop()
+    assert sync(site) == [0, 0, 1, 11]
+
+
 def test_passing_faults_and_an_expired_token_are_overcome(site, service):
     service.ddf = True
     faults = [(429, {}, {"Retry-After": "1"}), None, (503, b"<html>"), None, (200, b'{"value": [{"Lis')]

@@ -17,7 +17,7 @@ from matchai.importers.report import Report
 from matchai.importers.reso.client import FeedError
 from matchai.importers.reso.entry import Entry
 from matchai.importers.reso.listings import open_houses, read_property
-from matchai.importers.reso.resources import MODIFIED, Resources
+from matchai.importers.reso.resources import MODIFIED, PHOTOS_CHANGED, Resources
 from matchai.importers.reso.roster import Roster
 from matchai.importers.staging import Stage
 from matchai.listings.editing import Edit
@@ -28,6 +28,8 @@ from matchai.settings.feeds import Feed
 
 # In a feed's memory: the `attribution` setting that its stored listings carry.
 CREDIT = "credit"
+# Also there, by key: when the stored photos changed, if that was after the rest of their listing.
+LATE_PHOTOS = "late_photos"
 
 
 class Pull:
@@ -36,6 +38,7 @@ class Pull:
     def __init__(self, source: Source, feed: Feed, view: View, stage: Stage) -> None:
         self.findings = Findings()
         self.gone: list[str] = []
+        self.late_photos: dict[str, float] = dict(source.memory.get(LATE_PHOTOS, {}))
         self._name, self._feed, self._stage, self._watermark = source.name, feed, stage, source.newest_update
         self._fetched = stage.offsets[source.name]
         self._statuses = view.statuses(source.name)
@@ -107,11 +110,14 @@ class Pull:
         if not self._feed.is_ddf:
             yield from resources.listings_since(self._watermark)
         absent = {id for id, status in self._statuses.items() if status in ("published", "draft")}
-        behind = []
+        behind, unlisted = [], set(self.late_photos)
         for entry in resources.all_keys():
             absent.discard(key := entry.text("ListingKey"))
+            unlisted.discard(key)
             if key and not self._came(key) and self._is_behind(key, entry):
                 behind.append(key)
+        for key in unlisted:
+            del self.late_photos[key]
         # Asking for the absent ones by key confirms that they are gone.
         yield from resources.listings_among([*behind, *sorted(absent)])
         self.gone = [id for id in absent if not self._came(id)]
@@ -124,7 +130,9 @@ class Pull:
     def _is_behind(self, key: str, entry: Entry) -> bool:
         is_back = self._statuses.get(key) == "withdrawn" and entry.lookup("StandardStatus") in ("", "active")
         modified = entry.moment(MODIFIED)
-        return is_back or not modified or int(modified.timestamp()) != self._updated.get(key)
+        if is_back or not modified or int(modified.timestamp()) != self._updated.get(key):
+            return True
+        return _late_photo_change(entry) not in (None, self.late_photos.get(key))
 
     def _take(self, page: list[Entry], resources: Resources, roster: Roster) -> None:
         if "details" not in self._postponed:
@@ -148,6 +156,16 @@ class Pull:
             for person in named:
                 self._stage.add_professional(self._name, person)
             self._stage.add_listing(self._name, listing, self.findings)
+            if changed := _late_photo_change(entry):
+                self.late_photos[key] = changed
+            else:
+                self.late_photos.pop(key, None)
+
+
+def _late_photo_change(entry: Entry) -> float | None:
+    """Some services change a listing's photos without touching its ModificationTimestamp."""
+    changed, modified = entry.moment(PHOTOS_CHANGED), entry.moment(MODIFIED)
+    return changed.timestamp() if changed and modified and changed > modified else None
 
 
 def _no_more_public(stored: Listing, status: Status, hide_address: bool) -> Listing:

@@ -9,6 +9,7 @@ from matchai.listings.editing import chunks
 from matchai.settings.feeds import Feed
 
 MODIFIED = "ModificationTimestamp"
+PHOTOS_CHANGED = "PhotosChangeTimestamp"
 # Enough to keep a URL under 2,000 characters, and a filter within what OData servers parse.
 _KEYS_AT_ONCE = 20
 
@@ -32,14 +33,13 @@ class Resources:
             yield from self._listings(condition, "ListingKey")
 
     def all_keys(self) -> Iterator[Entry]:
-        """The key and timestamp of every listing."""
+        """The key and timestamps of every listing."""
         if self._feed.is_ddf:
             pages = self._client.pages("Property/PropertyReplication()", {}, by_links=True)
         else:
             query, fields = self._filtered(None, "ListingKey"), f"ListingKey,{MODIFIED}"
-            pages = self._first_supported(
-                "Property", query | {"$select": f"{fields},StandardStatus"}, query | {"$select": fields}
-            )
+            selections = (f"{fields},StandardStatus,{PHOTOS_CHANGED}", f"{fields},StandardStatus", fields)
+            pages = self._first_supported("Property", *(query | {"$select": one} for one in selections))
         return (entry for page in pages for entry in page)
 
     def open_houses(self) -> Iterator[Entry]:

@@ -12,7 +12,7 @@ from matchai.errors import UsageError
 from matchai.importers.delivery import Progress, storing, too_many_lost
 from matchai.importers.report import Report
 from matchai.importers.reso.client import Client, FeedError
-from matchai.importers.reso.pull import CREDIT, Pull
+from matchai.importers.reso.pull import CREDIT, LATE_PHOTOS, Pull
 from matchai.importers.reso.resources import Resources
 from matchai.importers.reso.schedule import TRIED_AT, is_due
 from matchai.importers.staging import staging
@@ -67,6 +67,7 @@ def sync_feed(
                 filter(None, (source.newest_update, stage.newest.get(name))), default=None
             )
             source.memory |= {TRIED_AT: datetime.now(UTC).timestamp(), _OFFERED: sorted(offered)}
+            source.memory[LATE_PHOTOS] = pull.late_photos
             if not failure:
                 source.imported_at, source.memory[CREDIT] = edit.now, feed.attribution
             edit.remember(source)
