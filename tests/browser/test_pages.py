@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -43,6 +45,23 @@ def test_a_picture_that_fails_to_load_leaves_only_what_lies_under_it(browser, de
         failed = tab.page.locator("article").screenshot()
         tab.page.locator("article img").evaluate_all("images => images.forEach(image => image.remove())")
         assert failed == tab.page.locator("article").screenshot()
+
+
+def test_badges_cover_no_text_on_a_card_without_a_photo(browser, site):
+    now = datetime.now(UTC)
+    home = {"kind": "listing", "id": "1", "city": "Laval", "listedAt": (now - timedelta(days=2)).isoformat()}
+    site.load([home | {"price": 500_000}])
+    site.load([home | {"price": 480_000, "openHouses": [{"start": "2099-09-20T18:00:00Z"}]}])
+    with site.serve() as server, Tab(browser, server, DESKTOP, locale="fr-CA") as tab:
+        tab.page.goto("/")
+        expect(tab.page.locator(".card .badge")).to_have_count(3)
+        expect(tab.page.locator(".photo > .small")).to_have_css("visibility", "hidden")
+
+
+def test_a_suggestion_keeps_its_amount_on_one_line(browser, demo):
+    with Tab(browser, demo, PHONE, locale="fr-CA") as tab:
+        tab.page.goto("/?q=maison+Laval+moins+de+90k")
+        assert "\u00a0000\u00a0$" in "".join(tab.page.locator("a.button").all_text_contents())
 
 
 def test_swagger_ui_lists_the_endpoints_and_runs_a_search(browser, demo):

@@ -26,6 +26,7 @@ _WEEKDAYS: Pair = (
 # Inline syntax anywhere, entities, and what would start a list or underline a heading.
 _MARKDOWN = re.compile(r"[\\`*_~\[\]<>|#]|&(?=\w+;)|^[-+=]")
 _ORDERED_ITEM = re.compile(r"^(\d+)([.)])(?= |$)")
+_SPACE_IN_AMOUNT = re.compile(r"(?<=\d) (?=\d{3}|\$)|(?<=[≤≥]) ")
 _PHONE_NUMBER = re.compile(r"\+?\d[\d\s().-]*")
 
 
@@ -73,6 +74,11 @@ def captions_of(row: Row, card: Card) -> list[str]:
 
 def languages_text(codes: tuple[str, ...], language: Language) -> str:
     return ", ".join(say(LANGUAGE_NAMES.get(code, (code, code)), language) for code in codes)
+
+
+def whole_amounts(text: str) -> str:
+    """So that no line ends in the middle of `≤ 400 000 $`."""
+    return _SPACE_IN_AMOUNT.sub("\u00a0", text)
 
 
 def initials(name: str) -> str:

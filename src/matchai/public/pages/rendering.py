@@ -51,6 +51,7 @@ def _environment(language: Language, markdown: bool) -> Environment:
     environment.filters |= {
         "place": formats.place_text,
         "captions": formats.captions_of,
+        "whole_amounts": formats.whole_amounts,
         "initials": formats.initials,
         "dialled": formats.dialled,
         "url": formats.markdown_url,
