@@ -64,5 +64,10 @@ def _choice(field: Field, value: object) -> object:
     if str(value) in choices or not choices:
         return choices.get(str(value), value)
     hint = did_you_mean(str(value), ((str(key), label) for key, label in field.selection))
-    listing = f" Its values are: {', '.join(choices)}." if len(choices) <= _SHOWN_CHOICES else ""
+    # A priority's keys are 0 to 3, which say nothing without their labels.
+    labelled = (
+        str(key) if str(key).lower() == str(label).lower() else f"{key} ({label})"
+        for key, label in field.selection
+    )
+    listing = f" Its values are: {', '.join(labelled)}." if len(choices) <= _SHOWN_CHOICES else ""
     raise ToolError(f"{quoted(value)} is not a value of `{field.name}`.{hint}{listing}")
