@@ -37,10 +37,23 @@ def test_options_win_over_variables_which_win_over_the_file(tmp_path):
         ('public_url = "homes.example.com"', {}, "https://homes.example.com"),
         ('metrics_token_env = "NOT_SET_ANYWHERE"', {}, "NOT_SET_ANYWHERE is not set"),
         ("port = ", {}, "matchai.toml"),
+        (
+            '[servers.a]\nkind = "mcp"\ncommand = ["true"]\n[servers.b]\nkind = "mcp"\ncommand = "true"',
+            {},
+            "`servers.b.command`",
+        ),
+        ('[feeds.board]\nurl = "nowhere"', {}, "`feeds.board`"),
     ],
 )
 def test_a_wrong_setting_stops_the_start(tmp_path, settings, variables, advice):
     assert advice in Site(tmp_path, settings, **variables).run("serve", fails=True, timeout=60).stderr
+
+
+def test_a_secret_given_in_place_of_its_variable_is_not_printed(tmp_path):
+    secret = "0a1b2c3d4e" * 4
+    report = Site(tmp_path, f'metrics_token_env = "{secret}"').run("check", fails=True)
+    assert "the secret itself" in report.stdout
+    assert secret not in report.stdout + report.stderr
 
 
 def test_a_port_in_use_is_explained(site):
@@ -83,6 +96,39 @@ def test_a_broker_is_added_attached_and_published_by_command(site):
     assert (broker["published"], broker["languages"]) == (["page"], ["fr", "en"])
     assert "phone" in site.run("professionals", "set", id, "fone=1", fails=True).stderr
     assert "already" in site.run("professionals", "add", "Helene Exemple", fails=True).stderr
+
+
+def test_a_broker_goes_by_a_name_that_nobody_shares(site):
+    names = {"b1": "Hélène Exemple", "b2": "Luc Exemple", "b3": "Luc Exemple"}
+    site.load([{"kind": "professional", "id": id, "name": name} for id, name in names.items()])
+    assert site.run("professionals", "publish", "helene exemple").stdout == "b1: page\n"
+    assert site.run("professionals", "set", "Hélène Exemple", "published=card").stdout == "b1: card\n"
+    assert site.run("professionals", "unpublish", "Hélène Exemple").stdout == "b1: no profile\n"
+    assert "b2, b3" in site.run("professionals", "publish", "Luc Exemple", fails=True).stderr
+    assert "professionals list" in site.run("professionals", "publish", "Exemple", fails=True).stderr
+
+
+def test_publishing_a_broker_gives_the_address_and_says_what_is_missing(site):
+    site.load([{"kind": "professional", "id": "b1", "name": "Hélène Exemple"}])
+    advice = site.run("professionals", "publish", "b1", "card", "site").stderr
+    assert "/brokers/helene-exemple-b1" in advice
+    assert "phone=" in advice
+    assert "domain=" in advice
+    site.run("professionals", "set", "b1", "phone=514-555-0101", "domain=helene.example.com")
+    assert "professionals set" not in site.run("professionals", "publish", "b1", "card", "site").stderr
+
+
+def test_publishing_a_sold_listing_says_that_it_was_sold(site):
+    site.load([HOME | {"status": "sold"}, HOME | {"id": "2", "status": "draft"}])
+    (warning,) = site.run("listings", "publish", "1", "2").stderr.splitlines()
+    assert warning.startswith("1 was marked sold")
+
+
+def test_a_backup_says_what_it_holds_and_is_never_empty(site):
+    site.load([HOME])
+    assert "elsewhere" in site.run("backup", "site.backup", "--data", "elsewhere", fails=True).stderr
+    assert site.run("backup", "site.backup").stdout == "Saved site.backup (listings: 1).\n"
+    assert "(listings: 1)" in site.run("restore", "site.backup", "--data", "elsewhere").stdout
 
 
 def test_listings_are_listed_by_status_and_an_unknown_id_changes_nothing(site):

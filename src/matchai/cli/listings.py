@@ -54,9 +54,13 @@ def publish(references: References, data: Data = None, config: Config = None) ->
 
     settings, engine = open_site(config, data)
     with changing(engine, settings.folder) as edit:
+        named = (listing for reference in references for listing in edit.named_listings(reference))
+        sold = [listing.public_id for listing in named if listing.status == "sold"]
         changed = [listing for reference in references for listing in edit.set_status(reference, "published")]
     for listing in changed:
         typer.echo(f"{listing.public_id}: published")
+    for id in sold:
+        typer.echo(f"{id} was marked sold. If it is, run: matchai listings withdraw {id}", err=True)
 
 
 def _take_down(

@@ -1,12 +1,16 @@
 """`check`, `audit`, `backup` and `restore`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from matchai.cli.options import AsJson, Config, Data, open_site
+from matchai.errors import UsageError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
 
 commands = typer.Typer()
 
@@ -54,9 +58,13 @@ def backup(file: Annotated[Path, Argument(metavar="FILE")], data: Data = None, c
     """Copy listings, brokers, keys and the audit log to a file."""
     from matchai.db.copying import back_up
 
-    _, engine = open_site(config, data)
+    settings, engine = open_site(config, data)
+    # Run from the wrong folder, as by cron, it would otherwise save an empty site night after night.
+    if not (contents := _contents(engine)):
+        where = "the database of database_url" if settings.database_url else settings.folder.resolve()
+        raise UsageError(f"There is nothing to back up in {where}. Are --data and --config right?")
     back_up(engine, file)
-    typer.echo(f"Saved {file}.")
+    typer.echo(f"Saved {file} ({contents}).")
 
 
 @commands.command()
@@ -73,4 +81,24 @@ def restore(
     settings, engine = open_site(config, data)
     with opened_backup(file, settings.folder) as source, changing(engine, settings.folder) as edit:
         edit.restore(source, force=force)
-    typer.echo(f"Restored {file}.")
+    typer.echo(f"Restored {file} ({_contents(engine) or 'empty'}).")
+
+
+def _contents(engine: "Engine") -> str:
+    """Such as `listings: 9, keys: 1`. Empty for a site that holds nothing."""
+    from sqlalchemy import func, select
+
+    from matchai.db import tables
+    from matchai.db.engine import transaction
+
+    kinds = {
+        "listings": tables.listings,
+        "brokers": tables.professionals,
+        "keys": tables.keys,
+        "audit entries": tables.audit,
+    }
+    with transaction(engine, reading=True) as connection:
+        counts = {
+            kind: connection.scalar(select(func.count()).select_from(table)) for kind, table in kinds.items()
+        }
+    return ", ".join(f"{kind}: {count:,}" for kind, count in counts.items() if count)

@@ -10,12 +10,13 @@ from matchai.errors import UsageError
 
 if TYPE_CHECKING:
     from matchai.listings.model import Professional, Publication
+    from matchai.listings.store import View
 
 commands = typer.Typer(
     name="professionals", no_args_is_help=True, help="List, add, edit and publish brokers."
 )
 
-Reference = Annotated[str, Argument(metavar="ID", help="The broker's id or URL.")]
+Reference = Annotated[str, Argument(metavar="ID", help="The broker's id, URL or full name.")]
 Assignments = Annotated[
     list[str] | None,
     Argument(metavar="[FIELD=VALUE]...", help="Such as agency='Immeubles Exemple' or languages=fr,en."),
@@ -101,7 +102,7 @@ def set_(
     fields = _read_fields(assignments)
     settings, engine = open_site(config, data)
     with changing(engine, settings.folder) as edit:
-        broker = edit.set_professional(reference, fields)
+        broker = edit.set_professional(str(_named(edit, reference).public_id), fields)
     _print_forms(broker, broker.published)
 
 
@@ -113,9 +114,16 @@ def publish(reference: Reference, forms: Forms = None, data: Data = None, config
     added = _read_forms(forms or ["page"])
     settings, engine = open_site(config, data)
     with changing(engine, settings.folder) as edit:
-        published = tuple(dict.fromkeys(edit.named_professional(reference).published + added))
-        broker = edit.set_professional(reference, {"published": published})
+        broker = _named(edit, reference)
+        published = tuple(dict.fromkeys(broker.published + added))
+        broker = edit.set_professional(str(broker.public_id), {"published": published})
     _print_forms(broker, published)
+    typer.echo(f"Their profile is at {settings.origin}/brokers/{broker.slug}", err=True)
+    command = f"matchai professionals set {broker.public_id}"
+    if "card" in added and not (broker.phone or broker.email):
+        typer.echo(f"The card has no phone or e-mail. Add them with: {command} phone=... email=...", err=True)
+    if "site" in added and not broker.domain:
+        typer.echo(f"The site needs a domain. Add it with: {command} domain=...", err=True)
 
 
 @commands.command()
@@ -127,10 +135,27 @@ def unpublish(reference: Reference, forms: Forms = None, data: Data = None, conf
 
     _, engine = open_site(config, data)
     with reading(engine) as store:
-        broker = store.named_professional(reference)
+        broker = _named(store, reference)
     takedown = ProfileTakedown(str(broker.public_id), _read_forms(forms or ["site", "page", "card"]))
     take_down(engine, [takedown])
     _print_forms(broker, takedown.leaves(broker))
+
+
+def _named(store: "View", reference: str) -> "Professional":
+    """By id or URL, or else by a name that only one broker has: the ids of a file's brokers are hashes."""
+    from matchai.listings.text import name_key
+
+    try:
+        return store.named_professional(reference)
+    except UsageError:
+        key = name_key(reference)
+        namesakes = [one for one in store.professionals() if key and name_key(one.name) == key]
+        if not namesakes:
+            raise
+    if len(namesakes) > 1:
+        ids = ", ".join(str(one.public_id) for one in namesakes)
+        raise UsageError(f"Several brokers are named {reference}. Give one of their ids: {ids}")
+    return namesakes[0]
 
 
 def _print_forms(broker: "Professional", forms: "tuple[Publication, ...]") -> None:

@@ -27,7 +27,20 @@ def load_settings(config: Path | None = None, **options: object) -> Settings:
     try:
         return msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:
-        raise UsageError(f"Invalid setting: {str(error).replace('`$.', '`')}") from None
+        raise UsageError(f"Invalid setting: {_explained(error, values)}") from None
+
+
+def _explained(error: msgspec.ValidationError, values: dict[str, Any]) -> str:
+    """The error with its table's name, where msgspec writes only `servers[...]`."""
+    text = str(error).replace("`$.", "`")
+    for section in ("servers", "feeds"):
+        if f"`{section}[...]" in text:
+            for name, table in values[section].items():
+                try:
+                    msgspec.convert({section: {name: table}}, Settings, strict=False)
+                except msgspec.ValidationError:
+                    return text.replace(f"`{section}[...]", f"`{section}.{name}")
+    return text
 
 
 def _read_file(config: Path | None) -> dict[str, Any]:

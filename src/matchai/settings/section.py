@@ -1,6 +1,7 @@
 """What every section of the settings shares."""
 
 import os
+import re
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -8,6 +9,8 @@ from msgspec import Struct
 from matchai.errors import UsageError
 
 LOOPBACK_HOSTS = ("127.0.0.1", "::1", "localhost")
+# Long, with both digits and small letters, as keys are and variables' names are not.
+_LIKE_A_SECRET = re.compile(r"(?=.*\d)(?=.*[a-z]).{20}")
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -30,6 +33,11 @@ def is_protected(url: str) -> bool:
 def secret(variable: str) -> str:
     """The secret that a `*_env` setting names."""
     value = os.environ.get(variable)
-    if not value:
-        raise UsageError(f"The environment variable {variable} is not set. Put the secret in it.")
-    return value
+    if value:
+        return value
+    if _LIKE_A_SECRET.match(variable):
+        raise UsageError(
+            f"A `*_env` setting seems to hold the secret itself ({variable[:4]}…). "
+            "Put the secret in an environment variable, and give the setting that variable's name."
+        )
+    raise UsageError(f"The environment variable {variable} is not set. Put the secret in it.")
