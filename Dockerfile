@@ -1,10 +1,10 @@
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/matchai \
     && /opt/matchai/bin/pip install --no-cache-dir --constraint requirements.lock ".[postgres,redis]"
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 RUN useradd --uid 10001 --create-home matchai && install -d -o matchai -m 700 /data
 COPY --from=build /opt/matchai /opt/matchai
 ENV PATH=/opt/matchai/bin:$PATH MATCHAI_DATA=/data MATCHAI_HOST=0.0.0.0

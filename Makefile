@@ -26,7 +26,7 @@ resilience: .venv/installed-dev
 
 # The lock holds versions only, so that it works with any package index.
 lock:
-	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.15 \
 		--no-emit-package matchai pyproject.toml -o requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock

@@ -57,7 +57,7 @@ def python_peers() -> Path:
 
 def typescript_peer() -> list[object]:
     """The command that runs the TypeScript SDK's server."""
-    node, npm = (program(name, "install Node.js 20 or later") for name in ("node", "npm"))
+    node, npm = (program(name, "install Node.js 26") for name in ("node", "npm"))
     files = [PEERS / "package.json", PEERS / "typescript_sdk.js"]
 
     def install(folder: Path) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def build(folder: Path, documents: Iterable[dict[str, Any]]) -> None:
     kept = ({name: one[name] for name in ("row", "text", "result", *_FILTERS)} for one in documents)
     with serve(folder) as server:
         _complete(server, "PATCH", f"{_INDEX}/settings", _SETTINGS)
-        while batch := list(islice(kept, _BATCH)):
+        for batch in batched(kept, _BATCH):
             _complete(server, "POST", f"{_INDEX}/documents?primaryKey=row", batch)
 
 

@@ -22,14 +22,14 @@ class Node:
     name: str
     kind: str
     province: str
-    parents: list["Node"] = field(default_factory=list)
+    parents: list[Node] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     point: Point | None = None
     population: int = 0
     postal_areas: list[str] = field(default_factory=list)
     key: str = ""
 
-    def lineage(self) -> list["Node"]:
+    def lineage(self) -> list[Node]:
         """This place and all that hold it, innermost first."""
         found = dict.fromkeys(node for parent in self.parents for node in parent.lineage())
         return [self, *sorted(found, key=lambda node: -node.depth())]
@@ -37,7 +37,7 @@ class Node:
     def depth(self) -> int:
         return 1 + max((parent.depth() for parent in self.parents), default=0)
 
-    def nearest(self, *kinds: str) -> "Node | None":
+    def nearest(self, *kinds: str) -> Node | None:
         return next((node for node in self.lineage() if node.kind in kinds), None)
 
     def spellings(self) -> set[str]:

@@ -100,7 +100,7 @@ class Traffic:
         first, second = self._random.sample(self._cluster.replicas, 2)
         try:
             return request(first.client)
-        except (httpx.NetworkError, httpx.RemoteProtocolError):
+        except httpx.NetworkError, httpx.RemoteProtocolError:
             return request(second.client)
 
     def _found(self, query: str, **arguments: object) -> dict:

@@ -271,7 +271,7 @@ def test_the_printed_curl_examples_work(demo):
 
 def test_the_printed_javascript_example_works(demo):
     (example,) = re.findall(r"```js\n(.*?)```", shared("spec/listings-server.fr.md").read_text(), re.S)
-    command = [program("node", "install Node 24"), "--input-type=module"]
+    command = [program("node", "install Node.js 26"), "--input-type=module"]
     printed = subprocess.check_output(
         command, input=example.replace("https://matchai.co", demo.url), text=True
     )

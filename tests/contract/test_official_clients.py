@@ -56,7 +56,7 @@ NEED_FIXTURES = {
 
 @pytest.fixture
 def node_tool(tmp_path):
-    advice = "install Node 24, then run `npm ci --ignore-scripts` in tests/node"
+    advice = "install Node.js 26, then run `npm ci --ignore-scripts` in tests/node"
     version = subprocess.check_output([program("node", advice), "--version"], text=True)
     if int(version[1:].split(".")[0]) < 22 or not (ROOT / "tests/node/node_modules").exists():
         missing(advice)

@@ -23,7 +23,7 @@ RELEASES = sorted((Path(__file__).parents[1] / "data" / "releases").glob("*.tar.
 def old(request, site_on_each_database, tmp_path):
     """The folder of the old site that has the same kind of database."""
     with tarfile.open(request.param) as archive:
-        archive.extractall(tmp_path / "old", filter="data")
+        archive.extractall(tmp_path / "old")
     on_postgresql = "MATCHAI_DATABASE_URL" in site_on_each_database.variables
     return tmp_path / "old" / ("postgresql" if on_postgresql else "sqlite")
 

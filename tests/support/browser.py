@@ -23,7 +23,7 @@ def node_file(relative):
 
 @cache
 def _host_script():
-    command = [program("node", "install Node 24"), node_file("esbuild/bin/esbuild"), "host.js", "--bundle"]
+    command = [program("node", "install Node.js 26"), node_file("esbuild/bin/esbuild"), "host.js", "--bundle"]
     return subprocess.run([*command, "--minify"], cwd=NODE, capture_output=True, text=True, check=True).stdout
 
 

@@ -21,6 +21,7 @@ from matchai.search.live import Live
 from matchai.settings import Settings
 from matchai.settings.loading import require_secrets
 from matchai.state import open_state
+lazy from matchai.importers.reso.sync import check_feed
 
 
 class Finding(NamedTuple):
@@ -47,8 +48,6 @@ async def check_everything(settings: Settings) -> AsyncIterator[Finding]:
     if tools:
         yield await _attempt("tool names", partial(_check_names, settings, tools), advice)
     for name, feed in settings.feeds.items():
-        from matchai.importers.reso.sync import check_feed  # Slow to load.
-
         yield await _attempt(f"feeds.{name}", partial(asyncio.to_thread, check_feed, name, feed))
 
 

@@ -23,6 +23,8 @@ from matchai.settings import Settings
 from matchai.settings.odoo import OdooServer
 from matchai.state import State
 from matchai.transports.sessions import SessionEndpoint, SessionManager
+lazy from matchai.gateway.upstream.source import McpSource
+lazy from matchai.odoo.source import OdooSource
 
 _INSTRUCTIONS = (
     "With a key or a login, this gateway adds the brokerage's own systems. "
@@ -41,12 +43,8 @@ def tool_sources(settings: Settings, on_change: Callable[[], None]) -> dict[str,
     # Each kind is slow to load, so it is imported only when configured.
     for name, server in settings.servers.items():
         if isinstance(server, OdooServer):
-            from matchai.odoo.source import OdooSource
-
             sources[name] = OdooSource(name, server)
         else:
-            from matchai.gateway.upstream.source import McpSource
-
             sources[name] = McpSource(name, server, settings.gateway.session_ttl, on_change)
     return sources
 

@@ -12,6 +12,8 @@ from matchai.public.tools import INSTRUCTIONS, VERSION, PublicTools
 from matchai.public.widget import card_widget
 from matchai.search.live import Live
 from matchai.settings import Settings
+lazy from matchai.demo import generate
+lazy from matchai.importers.load import store_records
 
 _DEMO_SOURCE = "demo"
 
@@ -25,9 +27,6 @@ def open_store(settings: Settings) -> Engine:
         with reading(engine) as store:
             source = store.sources().get(_DEMO_SOURCE)
         if not (source and source.imported_at and source.imported_at >= today):
-            from matchai.demo import generate
-            from matchai.importers.load import store_records
-
             store_records(settings, engine, _DEMO_SOURCE, generate(now=today))
     return engine
 

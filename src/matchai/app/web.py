@@ -28,6 +28,7 @@ from matchai.state import open_state
 from matchai.state.rate import RateLimit
 from matchai.transports.front_door import FrontDoor
 from matchai.transports.stateless import StatelessEndpoint
+lazy from matchai.importers.reso.schedule import keep_synced
 
 
 def create_app(settings: Settings, command: list[str], scratch: Path) -> ASGIApp:
@@ -46,8 +47,6 @@ def create_app(settings: Settings, command: list[str], scratch: Path) -> ASGIApp
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
         jobs = [metrics.keep_saving(gateway.sources)]
         if settings.feeds and not settings.demo:
-            from matchai.importers.reso.schedule import keep_synced  # Slow to load.
-
             jobs.append(keep_synced(settings, engine, command))
         tasks = [asyncio.create_task(job) for job in jobs]
         _before_stopping(gateway.close_streams)

@@ -1,4 +1,4 @@
-"""The `matchai` command. Each command imports its work when it runs, so that `--help` stays quick."""
+"""The `matchai` command. The commands import their work lazily, so that `--help` stays quick."""
 
 import os
 import sys

@@ -5,18 +5,24 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
+lazy from shutil import copyfileobj
+lazy from tempfile import TemporaryDirectory
 
 import typer
 from typer import Argument, Option
+lazy from msgspec.structs import replace
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from matchai.cli.options import AsJson, Config, Data
 from matchai.errors import UsageError
-
-if TYPE_CHECKING:
-    from matchai.importers.delivery import Progress
-    from matchai.importers.options import ImportOptions
-    from matchai.settings import Settings
+lazy from matchai.db.engine import open_database
+lazy from matchai.importers import delivery, exporting
+lazy from matchai.importers.load import import_paths
+lazy from matchai.importers.options import ImportOptions
+lazy from matchai.settings import Settings
+lazy from matchai.settings.loading import load_settings
 
 commands = typer.Typer()
 
@@ -54,9 +60,6 @@ def import_(
     config: Config = None,
 ) -> None:
     """Add or update listings and brokers."""
-    from matchai.importers.options import ImportOptions
-    from matchai.settings.loading import load_settings
-
     options = ImportOptions(
         source=source,
         snapshot=snapshot,
@@ -74,26 +77,14 @@ def import_(
 @commands.command()
 def export(data: Data = None, config: Config = None) -> None:
     """Print everything stored, as records that `import` reads back."""
-    from matchai.db.engine import open_database
-    from matchai.importers import exporting
-    from matchai.settings.loading import load_settings
-
     with _writing("The export"):
         exporting.export(open_database(load_settings(config, data=data)), sys.stdout.buffer)
 
 
 def import_files(
-    settings: "Settings", paths: Sequence[Path], options: "ImportOptions", *, as_json: bool = False
+    settings: Settings, paths: Sequence[Path], options: ImportOptions, *, as_json: bool = False
 ) -> None:
     """Shows the import's progress, then prints its report."""
-    from shutil import copyfileobj
-    from tempfile import TemporaryDirectory
-
-    from msgspec.structs import replace
-
-    from matchai.db.engine import open_database
-    from matchai.importers.load import import_paths
-
     if settings.demo:
         raise UsageError("The demo holds only fictional listings. To use your own files, leave out --demo.")
     with ExitStack() as stack:
@@ -115,11 +106,8 @@ def import_files(
 
 
 @contextmanager
-def progress_bar() -> Iterator["Progress"]:
+def progress_bar() -> Iterator[delivery.Progress]:
     """A bar on a terminal. A log gets a line for every 100,000 records."""
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -4,8 +4,14 @@ import sys
 from typing import Annotated
 
 import typer
+lazy import msgspec
 
 from matchai.cli.options import AsJson, Config, Data, open_site
+lazy from matchai.cli.printing import iso_time, print_table
+lazy from matchai.errors import UsageError
+lazy from matchai.gateway.grants import reaches
+lazy from matchai.gateway.keys import Key, create_key, import_keys, revoke_key, stored_keys
+lazy from matchai.protocol.jsonrpc import encode
 
 commands = typer.Typer(name="keys", no_args_is_help=True, help="Create, list and revoke gateway keys.")
 
@@ -24,9 +30,6 @@ def create(
     config: Config = None,
 ) -> None:
     """Print a new key. It is shown only this once."""
-    from matchai.gateway.grants import reaches
-    from matchai.gateway.keys import create_key
-
     settings, engine = open_site(config, data, demo=False)
     patterns = [pattern.strip() for given in allow or () for pattern in given.split(",")]
     print(create_key(engine, name, patterns, write))
@@ -39,9 +42,6 @@ def create(
 @commands.command("list")
 def list_keys(as_json: AsJson = False, data: Data = None, config: Config = None) -> None:
     """Show each key's name and rights."""
-    from matchai.cli.printing import iso_time, print_table
-    from matchai.gateway.keys import stored_keys
-
     _, engine = open_site(config, data, demo=False)
     rows: list[dict[str, object]] = [
         {
@@ -60,8 +60,6 @@ def list_keys(as_json: AsJson = False, data: Data = None, config: Config = None)
 @commands.command()
 def revoke(name: Name, data: Data = None, config: Config = None) -> None:
     """Refuse a key from now on, on every running server."""
-    from matchai.gateway.keys import revoke_key
-
     _, engine = open_site(config, data, demo=False)
     revoke_key(engine, name)
     print(f"Revoked the key {name}.")
@@ -70,9 +68,6 @@ def revoke(name: Name, data: Data = None, config: Config = None) -> None:
 @commands.command()
 def export(data: Data = None, config: Config = None) -> None:
     """Print the keys' hashes and rights, for `keys import` on another database."""
-    from matchai.gateway.keys import stored_keys
-    from matchai.protocol.jsonrpc import encode
-
     _, engine = open_site(config, data, demo=False)
     sys.stdout.buffer.writelines(encode(key) + b"\n" for key in stored_keys(engine))
 
@@ -84,11 +79,6 @@ def import_(
     config: Config = None,
 ) -> None:
     """Add the keys that `keys export` printed."""
-    import msgspec
-
-    from matchai.errors import UsageError
-    from matchai.gateway.keys import Key, import_keys
-
     try:
         arriving = msgspec.json.Decoder(Key).decode_lines(file.read())
     except (msgspec.DecodeError, UnicodeError) as error:

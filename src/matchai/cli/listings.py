@@ -7,6 +7,13 @@ import typer
 from typer import Argument, Option
 
 from matchai.cli.options import AsJson, Config, Data, open_site
+lazy from matchai.cli.printing import print_records
+lazy from matchai.listings.copies import are_copies
+lazy from matchai.listings.editing import take_down
+lazy from matchai.listings.store import reading
+lazy from matchai.listings.takedowns import ListingTakedown
+lazy from matchai.listings.wording import headline
+lazy from matchai.search.index.folder import changing
 
 commands = typer.Typer(name="listings", no_args_is_help=True, help="List, withdraw and publish listings.")
 
@@ -22,10 +29,6 @@ def list_(
     config: Config = None,
 ) -> None:
     """Every stored listing, whatever its status."""
-    from matchai.cli.printing import print_records
-    from matchai.listings.store import reading
-    from matchai.listings.wording import headline
-
     settings, engine = open_site(config, data)
     with reading(engine) as store:
         print_records(
@@ -50,8 +53,6 @@ def unpublish(references: References, data: Data = None, config: Config = None) 
 @commands.command()
 def publish(references: References, data: Data = None, config: Config = None) -> None:
     """Show listings that are drafts or were withdrawn."""
-    from matchai.search.index.folder import changing
-
     settings, engine = open_site(config, data)
     with changing(engine, settings.folder) as edit:
         named = (listing for reference in references for listing in edit.named_listings(reference))
@@ -66,11 +67,6 @@ def publish(references: References, data: Data = None, config: Config = None) ->
 def _take_down(
     references: list[str], status: Literal["withdrawn", "draft"], data: str | None, config: Path | None
 ) -> None:
-    from matchai.listings.copies import are_copies
-    from matchai.listings.editing import take_down
-    from matchai.listings.store import reading
-    from matchai.listings.takedowns import ListingTakedown
-
     _, engine = open_site(config, data)
     with reading(engine) as store:
         groups = [store.named_listings(reference) for reference in references]

@@ -1,16 +1,24 @@
 """`check`, `audit`, `backup` and `restore`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy import asyncio
 
 import typer
 from typer import Argument, Option
+lazy from msgspec.structs import asdict
+lazy from sqlalchemy import Engine, func, select
 
 from matchai.cli.options import AsJson, Config, Data, open_site
 from matchai.errors import UsageError
-
-if TYPE_CHECKING:
-    from sqlalchemy import Engine
+lazy from matchai.app.checking import check_everything
+lazy from matchai.cli.printing import iso_time, print_table
+lazy from matchai.db import tables
+lazy from matchai.db.copying import back_up, opened_backup
+lazy from matchai.db.engine import transaction
+lazy from matchai.gateway.audit import AuditLog
+lazy from matchai.search.index.folder import changing
+lazy from matchai.settings.loading import load_settings
 
 commands = typer.Typer()
 
@@ -18,10 +26,6 @@ commands = typer.Typer()
 @commands.command()
 def check(data: Data = None, config: Config = None) -> None:
     """Try the settings, the store and each server and feed."""
-    import asyncio
-
-    from matchai.app.checking import check_everything
-    from matchai.settings.loading import load_settings
 
     async def report() -> bool:
         all_passed = True
@@ -43,11 +47,6 @@ def audit(
     config: Config = None,
 ) -> None:
     """Show the latest tool calls through the gateway: who, what and the outcome."""
-    from msgspec.structs import asdict
-
-    from matchai.cli.printing import iso_time, print_table
-    from matchai.gateway.audit import AuditLog
-
     entries = AuditLog(*open_site(config, data, demo=False)).latest(limit, caller)
     rows = [asdict(entry) | {"time": iso_time(entry.time)} for entry in entries]
     print_table(rows, "No calls to show.", as_json=as_json)
@@ -56,8 +55,6 @@ def audit(
 @commands.command()
 def backup(file: Annotated[Path, Argument(metavar="FILE")], data: Data = None, config: Config = None) -> None:
     """Copy listings, brokers, keys and the audit log to a file."""
-    from matchai.db.copying import back_up
-
     settings, engine = open_site(config, data)
     # Run from the wrong folder, as by cron, it would otherwise save an empty site night after night.
     if not (contents := _contents(engine)):
@@ -75,22 +72,14 @@ def restore(
     config: Config = None,
 ) -> None:
     """Put a backup in place of everything stored. Revoked keys stay revoked."""
-    from matchai.db.copying import opened_backup
-    from matchai.search.index.folder import changing
-
     settings, engine = open_site(config, data)
     with opened_backup(file, settings.folder) as source, changing(engine, settings.folder) as edit:
         edit.restore(source, force=force)
     typer.echo(f"Restored {file} ({_contents(engine) or 'empty'}).")
 
 
-def _contents(engine: "Engine") -> str:
+def _contents(engine: Engine) -> str:
     """Such as `listings: 9, keys: 1`. Empty for a site that holds nothing."""
-    from sqlalchemy import func, select
-
-    from matchai.db import tables
-    from matchai.db.engine import transaction
-
     kinds = {
         "listings": tables.listings,
         "brokers": tables.professionals,

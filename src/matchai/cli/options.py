@@ -1,14 +1,14 @@
 """The options that every command takes, and the site that they name."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
+lazy from sqlalchemy import Engine
 
-if TYPE_CHECKING:
-    from sqlalchemy import Engine
-
-    from matchai.settings import Settings
+lazy from matchai.db.engine import open_database
+lazy from matchai.settings import Settings
+lazy from matchai.settings.loading import load_settings
 
 Data = Annotated[str | None, Option("--data", metavar="DIR", help="The data folder.")]
 Config = Annotated[
@@ -18,9 +18,6 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Demo = Annotated[bool | None, Option("--demo", help="Use fictional listings, kept apart from real data.")]
 
 
-def open_site(config: Path | None, data: str | None, demo: bool | None = None) -> tuple["Settings", "Engine"]:
-    from matchai.db.engine import open_database
-    from matchai.settings.loading import load_settings
-
+def open_site(config: Path | None, data: str | None, demo: bool | None = None) -> tuple[Settings, Engine]:
     settings = load_settings(config, data=data, demo=demo)
     return settings, open_database(settings)

@@ -3,14 +3,11 @@
 import sys
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from typing import TypeVar
 
 import msgspec
 
-Item = TypeVar("Item")
 
-
-def print_records(
+def print_records[Item](
     records: Iterable[Item], columns: Callable[[Item], Iterable[object]], *, as_json: bool
 ) -> None:
     """One record per line, as it comes: a JSON array, or columns parted by tabs."""

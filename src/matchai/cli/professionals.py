@@ -1,16 +1,21 @@
 """`professionals`: add and edit brokers, and choose what each one publishes."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer import Argument
+lazy import msgspec
 
 from matchai.cli.options import AsJson, Config, Data, open_site
 from matchai.errors import UsageError
-
-if TYPE_CHECKING:
-    from matchai.listings.model import Professional, Publication
-    from matchai.listings.store import View
+lazy from matchai.cli.printing import print_records
+lazy from matchai.listings.editing import OPERATOR, take_down
+lazy from matchai.listings.model import Professional, Publication
+lazy from matchai.listings.naming import handle_of
+lazy from matchai.listings.store import View, reading
+lazy from matchai.listings.takedowns import ProfileTakedown
+lazy from matchai.listings.text import name_key
+lazy from matchai.search.index.folder import changing
 
 commands = typer.Typer(
     name="professionals", no_args_is_help=True, help="List, add, edit and publish brokers."
@@ -45,9 +50,6 @@ _FIELDS_AS_OPTIONS = {"ignore_unknown_options": True}
 @commands.command("list")
 def list_(as_json: AsJson = False, data: Data = None, config: Config = None) -> None:
     """Every stored broker, with what they publish."""
-    from matchai.cli.printing import print_records
-    from matchai.listings.store import reading
-
     _, engine = open_site(config, data)
     with reading(engine) as store:
         print_records(
@@ -66,12 +68,6 @@ def add(
     config: Config = None,
 ) -> None:
     """Add a broker and print their id. Attach them to a file with: import --set professionals=ID"""
-    from matchai.listings.editing import OPERATOR
-    from matchai.listings.model import Professional
-    from matchai.listings.naming import handle_of
-    from matchai.listings.text import name_key
-    from matchai.search.index.folder import changing
-
     has_name = "=" not in words[0] and not words[0].startswith("--")
     fields = _read_fields([f"name={words[0]}", *words[1:]] if has_name else words, allowed=("id", *_FIELDS))
     if "name" not in fields:
@@ -93,8 +89,6 @@ def set_(
     reference: Reference, assignments: Assignments = None, data: Data = None, config: Config = None
 ) -> None:
     """Change a broker's fields. An empty value clears one. Later imports leave them alone."""
-    from matchai.search.index.folder import changing
-
     if not assignments:
         raise UsageError(
             f"Say what to change, such as phone=514-555-0101. The fields are: {', '.join(_FIELDS)}."
@@ -109,8 +103,6 @@ def set_(
 @commands.command()
 def publish(reference: Reference, forms: Forms = None, data: Data = None, config: Config = None) -> None:
     """Publish a broker's page (the default), site or card. Only a card shows their phone and e-mail."""
-    from matchai.search.index.folder import changing
-
     added = _read_forms(forms or ["page"])
     settings, engine = open_site(config, data)
     with changing(engine, settings.folder) as edit:
@@ -129,10 +121,6 @@ def publish(reference: Reference, forms: Forms = None, data: Data = None, config
 @commands.command()
 def unpublish(reference: Reference, forms: Forms = None, data: Data = None, config: Config = None) -> None:
     """Take down a broker's page, site or card, or by default all three."""
-    from matchai.listings.editing import take_down
-    from matchai.listings.store import reading
-    from matchai.listings.takedowns import ProfileTakedown
-
     _, engine = open_site(config, data)
     with reading(engine) as store:
         broker = _named(store, reference)
@@ -141,10 +129,8 @@ def unpublish(reference: Reference, forms: Forms = None, data: Data = None, conf
     _print_forms(broker, takedown.leaves(broker))
 
 
-def _named(store: "View", reference: str) -> "Professional":
+def _named(store: View, reference: str) -> Professional:
     """By id or URL, or else by a name that only one broker has: the ids of a file's brokers are hashes."""
-    from matchai.listings.text import name_key
-
     try:
         return store.named_professional(reference)
     except UsageError:
@@ -158,20 +144,16 @@ def _named(store: "View", reference: str) -> "Professional":
     return namesakes[0]
 
 
-def _print_forms(broker: "Professional", forms: "tuple[Publication, ...]") -> None:
+def _print_forms(broker: Professional, forms: tuple[Publication, ...]) -> None:
     typer.echo(f"{broker.public_id}: {', '.join(forms) or 'no profile'}")
 
 
-def _read_forms(words: list[str]) -> "tuple[Publication, ...]":
+def _read_forms(words: list[str]) -> tuple[Publication, ...]:
     forms: tuple[Publication, ...] = _read_fields([f"published={','.join(words)}"])["published"]
     return forms
 
 
 def _read_fields(words: list[str], allowed: tuple[str, ...] = _FIELDS) -> dict[str, Any]:
-    import msgspec
-
-    from matchai.listings.model import Professional
-
     given: dict[str, object] = {}
     remaining = iter(words)
     for word in remaining:

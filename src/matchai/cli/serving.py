@@ -2,16 +2,29 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
+lazy import asyncio
+lazy from logging.config import dictConfig
 
 import typer
 from typer import Argument, Option
+lazy import msgspec
 
 from matchai.cli.options import AsJson, Config, Data, Demo
-
-if TYPE_CHECKING:
-    from matchai.search.live import Live
-    from matchai.settings import Settings
+lazy from matchai.app import serving
+lazy from matchai.app.checking import require_usable
+lazy from matchai.app.logs import LOGGING
+lazy from matchai.app.public import open_store, public_server
+lazy from matchai.cli.importing import import_files
+lazy from matchai.importers.options import ImportOptions
+lazy from matchai.protocol.caller import Caller
+lazy from matchai.protocol.jsonrpc import encode
+lazy from matchai.public.tools.search_listings import search_listings
+lazy from matchai.search.index.folder import ensure_snapshot, verified_size
+lazy from matchai.search.live import Live
+lazy from matchai.settings import Settings
+lazy from matchai.settings.loading import load_settings
+lazy from matchai.transports.stdio import serve_stdio
 
 commands = typer.Typer()
 
@@ -32,22 +45,11 @@ def serve(
     config: Config = None,
 ) -> None:
     """Serve the listings, the pages and the gateway on one port."""
-    import asyncio
-
-    from matchai.app import serving
-    from matchai.app.checking import require_usable
-    from matchai.app.public import open_store
-    from matchai.search.index.folder import verified_size
-    from matchai.settings.loading import load_settings
-
     options = {"host": host, "port": port, "workers": workers, "public_url": public_url}
     settings = load_settings(config, data=data, demo=demo, **options)
     asyncio.run(require_usable(settings))
     with serving.listening(settings) as listener:
         if files:
-            from matchai.cli.importing import import_files
-            from matchai.importers.options import ImportOptions
-
             import_files(settings, files, ImportOptions(snapshot=True))
         engine = open_store(settings)
         count = verified_size(engine, settings.folder)
@@ -60,13 +62,6 @@ def serve(
 @commands.command()
 def stdio(demo: Demo = None, data: Data = None, config: Config = None) -> None:
     """Serve the public tools over standard input and output."""
-    from logging.config import dictConfig
-
-    from matchai.app.logs import LOGGING
-    from matchai.app.public import public_server
-    from matchai.protocol.caller import Caller
-    from matchai.transports.stdio import serve_stdio
-
     dictConfig(LOGGING)
     settings, live = _open(config, data, demo)
     with live.following():
@@ -89,14 +84,6 @@ def search(
     config: Config = None,
 ) -> None:
     """Show what search_listings answers, and how the text was read."""
-    import asyncio
-
-    import msgspec
-
-    from matchai.protocol.caller import Caller
-    from matchai.protocol.jsonrpc import encode
-    from matchai.public.tools.search_listings import search_listings
-
     settings, live = _open(config, data, demo)
     tool = search_listings(live, settings.site.language, on_empty=lambda: None)
     arguments = {"query": " ".join(text), "limit": limit, "summary": summary}
@@ -109,12 +96,7 @@ def search(
     typer.echo(encode(result["structuredContent"]) if as_json else result["content"][0]["text"])
 
 
-def _open(config: Path | None, data: str | None, demo: bool | None) -> tuple["Settings", "Live"]:
-    from matchai.app.public import open_store
-    from matchai.search.index.folder import ensure_snapshot
-    from matchai.search.live import Live
-    from matchai.settings.loading import load_settings
-
+def _open(config: Path | None, data: str | None, demo: bool | None) -> tuple[Settings, Live]:
     settings = load_settings(config, data=data, demo=demo)
     if not (settings.folder.exists() or settings.demo or settings.database_url):
         typer.echo(f"Nothing was imported in {settings.folder.resolve()}. Is --data right?", err=True)
@@ -123,7 +105,7 @@ def _open(config: Path | None, data: str | None, demo: bool | None) -> tuple["Se
     return settings, Live(settings, engine)
 
 
-def _welcome(settings: "Settings", count: int) -> str:
+def _welcome(settings: Settings, count: int) -> str:
     origin = settings.origin
     kind = "fictional listings" if settings.demo else "listing" if count == 1 else "listings"
     lines = [

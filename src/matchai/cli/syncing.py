@@ -7,6 +7,10 @@ from typer import Argument, Option
 
 from matchai.cli.options import AsJson, Config, Data
 from matchai.errors import UsageError
+lazy from matchai.cli.importing import progress_bar
+lazy from matchai.db.engine import open_database
+lazy from matchai.importers.reso.sync import sync_feed
+lazy from matchai.settings.loading import load_settings
 
 commands = typer.Typer()
 
@@ -21,11 +25,6 @@ def sync(
     config: Config = None,
 ) -> None:
     """Pull the configured RESO and DDF feeds."""
-    from matchai.cli.importing import progress_bar
-    from matchai.db.engine import open_database
-    from matchai.importers.reso.sync import sync_feed
-    from matchai.settings.loading import load_settings
-
     settings = load_settings(config, data=data)
     if settings.demo:
         raise UsageError("The demo holds only fictional listings. Turn the demo setting off to sync.")

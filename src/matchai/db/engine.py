@@ -9,10 +9,13 @@ from filelock import FileLock
 from sqlalchemy import Connection, Engine, MetaData, create_engine, event, inspect, make_url, text
 from sqlalchemy.engine import URL
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+lazy from alembic import command
+lazy from alembic.config import Config
 
 from matchai.db.tables import URGENT
 from matchai.errors import UnavailableError, UsageError
 from matchai.settings import Settings
+lazy from matchai.db.impatient import ImpatientConnection
 
 _SQLITE_FILE = "matchai.sqlite3"
 _URGENT_FILE = "urgent.sqlite3"
@@ -60,8 +63,6 @@ def reopen_database(settings: Settings) -> Engine:
     """For a server's worker, which must start even while the database is down, and never hang on it."""
     engine = _engine(settings)
     if engine.name == "postgresql":
-        from matchai.db.impatient import ImpatientConnection
-
         event.listen(engine, "do_connect", lambda _d, _r, _a, options: ImpatientConnection.connect(**options))
     return engine
 
@@ -127,7 +128,7 @@ def _sqlite(path: Path) -> Engine:
 def _postgresql(address: str) -> Engine:
     try:
         url = make_url(address)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         url = None
     if url is None or not url.drivername.startswith("postgres"):
         raise UsageError("database_url must look like postgresql://user@host/database.")
@@ -152,9 +153,6 @@ def _migrate(engine: Engine, folder: Path) -> None:
         return
     if found is not None and found not in known:
         raise UsageError("This data was written by a newer release of matchai. Upgrade matchai to open it.")
-
-    from alembic import command  # Slow to load, and seldom needed.
-    from alembic.config import Config
 
     with _changing_schema(engine, folder), transaction(engine) as connection:
         if engine.name == "postgresql":

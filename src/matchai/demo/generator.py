@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 from random import Random
-from typing import TypeVar
 
 from matchai.demo import phrases
 from matchai.demo.brokers import make_broker
@@ -13,8 +12,6 @@ from matchai.demo.places import Place, load_places
 from matchai.demo.styles import RENTAL_FEATURES, Style, load_styles
 from matchai.listings.clocks import zone_of
 from matchai.listings.model import Bilingual, Listing, OpenHouse, PriceChange, Record, Status
-
-T = TypeVar("T")
 
 _LISTINGS_PER_BROKER = 60
 _STATUSES: list[Status] = ["sold", "sold", "draft", "withdrawn"]
@@ -82,7 +79,7 @@ class _ListingMaker:
             listing.year_built = None
         return listing
 
-    def _pick(self, options: Sequence[T]) -> T:
+    def _pick[T](self, options: Sequence[T]) -> T:
         # Three times as fast as Random.choice, which counts over a million listings.
         return options[int(self._random() * len(options))]
 

@@ -9,6 +9,7 @@ from matchai.gateway.toolbox import GatewayToolbox
 from matchai.protocol.caller import Caller, Identity
 from matchai.protocol.jsonrpc import UNAUTHORIZED, Message, RpcError
 from matchai.settings import Settings
+lazy from matchai.gateway.oauth import Provider
 
 ENDPOINT = "/api/v1/mcp"
 STAFF_ENDPOINT = f"{ENDPOINT}/staff"
@@ -26,8 +27,6 @@ class Gatekeeper:
         self._toolbox = toolbox
         self._provider = None
         if settings.gateway.oauth:
-            from matchai.gateway.oauth import Provider  # Slow to load.
-
             # The audience comes from the settings, never from a request's Host.
             self._provider = Provider(settings.gateway.oauth, [settings.origin + path for path in ENDPOINTS])
 

@@ -5,19 +5,17 @@ import logging
 from collections.abc import Awaitable, Callable
 from math import inf
 from time import monotonic
-from typing import Generic, TypeVar
 
 from matchai.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 
-Value = TypeVar("Value")
 
 _READ_SECONDS = 5
 _RETRY_SECONDS = 0.25
 
 
-class Recent(Generic[Value]):
+class Recent[Value]:
     """However many ask, one read runs at a time, so a flood of requests is no flood of reads."""
 
     def __init__(self, what: str, read: Callable[[], Awaitable[Value]]) -> None:

@@ -87,10 +87,10 @@ class GatewayToolbox:
                 result = await self._public.call(name, arguments, caller)
             outcome = "error" if result.get("isError") else "ok"
             return result
-        except (RpcError, ReadOnlyError):
+        except RpcError, ReadOnlyError:
             outcome = "denied"
             raise
-        except (ToolError, UnavailableError):
+        except ToolError, UnavailableError:
             outcome = "error"
             raise
         except asyncio.CancelledError:

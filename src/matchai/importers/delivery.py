@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby, islice
-from typing import TypeVar
 
 from msgspec.structs import replace
 from sqlalchemy import Engine
@@ -23,7 +22,6 @@ from matchai.listings.store import Source
 from matchai.search.index.folder import changing
 from matchai.settings import Settings
 
-Item = TypeVar("Item")
 # Told of the step under way, how many records it has done, and of how many if that is known.
 Progress = Callable[[str, int, int | None], None]
 
@@ -217,7 +215,7 @@ def _retire_brokers(edit: Edit, source: str, present: Collection[str], report: R
         )
 
 
-def _counting(
+def _counting[Item](
     items: Iterable[Item], step: str, total: int | None, progress: Progress | None
 ) -> Iterator[Item]:
     for done, item in enumerate(items):

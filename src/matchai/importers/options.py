@@ -30,7 +30,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     codes: str = ""
 
     @classmethod
-    def of(cls, source: Source | None) -> "Reading":
+    def of(cls, source: Source | None) -> Reading:
         try:
             return msgspec.convert(source.memory.get("options", {}) if source else {}, cls)
         except msgspec.ValidationError as error:
@@ -44,7 +44,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     def brokers(self) -> tuple[str, ...]:
         return tuple(self.fixed.get("professionals", "").replace(",", " ").split())
 
-    def remembered_beyond(self, given: "ImportOptions") -> str:
+    def remembered_beyond(self, given: ImportOptions) -> str:
         """Those that were not given this time, as they would be typed."""
         options = [
             *(

@@ -16,7 +16,7 @@ def number(value: object) -> int | float | None:
         return None
     try:
         amount = float(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return None if not abs(amount) < 1e15 else int(amount) if amount.is_integer() else amount
 

@@ -86,7 +86,7 @@ def _exact(row: dict[str, Any]) -> Record | Source | None:
         kind = _KINDS[row.get("kind", "listing")]
         is_clean = len(row) > 1 and row.keys() <= _KEYS[kind] and "" not in row.values()
         return msgspec.convert(row, kind) if is_clean else None
-    except (KeyError, TypeError, msgspec.ValidationError):
+    except KeyError, TypeError, msgspec.ValidationError:
         return None
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import batched
 from os import SEEK_END
 from secrets import token_hex
 from tempfile import TemporaryFile
@@ -18,7 +19,7 @@ from msgspec.structs import replace
 from matchai.errors import UsageError
 from matchai.importers.batch import Findings
 from matchai.importers.made_ids import descriptive_id, digest, pair_twins
-from matchai.listings.editing import Edit, chunks
+from matchai.listings.editing import Edit
 from matchai.listings.merging import stated_update
 from matchai.listings.model import Listing, Professional
 from matchai.listings.store import decode_listing
@@ -78,7 +79,7 @@ class Stage:
             first = id.partition("~")[0]
             if id not in offsets and offsets.get(first) in self._row_keys:
                 families.setdefault(first, []).append(id)
-        for some in chunks(families, 500):
+        for some in batched(families, 500):
             stored = defaultdict(list)
             ids = [id for first in some for id in (first, *families[first])]
             for one in edit.stored_listings(source, ids):

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import batched
 from secrets import token_hex
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 from sqlalchemy import Connection, Engine, Table, bindparam, delete, insert, select, update
@@ -28,7 +28,6 @@ from matchai.listings.store import (
 )
 from matchai.listings.takedowns import ListingTakedown, Takedown, decode_takedown
 
-Item = TypeVar("Item")
 # Of those updated, the "older" are dated before what they replace, and the "unlike" hardly resemble it.
 Tally = Counter[Literal["added", "updated", "unchanged", "older", "unlike"]]
 
@@ -39,12 +38,6 @@ _CHUNK = 2000
 # Servers hold in memory the brokers who have changed since their index. More than this ask for a new one.
 _MOST_CHANGED_BROKERS = 1000
 _encode = msgspec.json.Encoder().encode
-
-
-def chunks(items: Iterable[Item], size: int = _CHUNK) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, size)):
-        yield chunk
 
 
 class Edit(View):
@@ -65,7 +58,7 @@ class Edit(View):
     def save_listings(self, source: str, listings: Iterable[Listing]) -> Tally:
         """Adds or updates listings, each of which has an `id`. It takes the records over."""
         tally = Tally()
-        for chunk in chunks(listings):
+        for chunk in batched(listings, _CHUNK):
             incoming = {str(listing.id): listing for listing in chunk}
             stored = self._stored(tables.listings, source, incoming)
             added, changed = [], []
@@ -89,13 +82,13 @@ class Edit(View):
         return tally
 
     def stored_listings(self, source: str, ids: Iterable[str]) -> Iterator[Listing]:
-        for chunk in chunks(ids):
+        for chunk in batched(ids, _CHUNK):
             yield from map(decode_listing, self._stored(tables.listings, source, chunk).values())
 
     def withdraw(self, source: str, ids: Iterable[str]) -> int:
         """Withdraws listings that their source no longer has. Returns how many stopped being public."""
         count = 0
-        for chunk in chunks(ids):
+        for chunk in batched(ids, _CHUNK):
             stored = self.stored_listings(source, chunk)
             pairs = [
                 (one, merging.with_source_status(one, "withdrawn")) for one in stored if one.status != "sold"
@@ -114,7 +107,7 @@ class Edit(View):
     def save_professionals(self, source: str, professionals: Iterable[Professional]) -> Tally:
         """Adds or updates professionals, each of whom has an `id`. It takes the records over."""
         tally = Tally()
-        for chunk in chunks(professionals):
+        for chunk in batched(professionals, _CHUNK):
             incoming = {str(professional.id): professional for professional in chunk}
             stored = self._stored(tables.professionals, source, incoming)
             for id, professional in incoming.items():

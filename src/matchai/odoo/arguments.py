@@ -49,7 +49,7 @@ class Options(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     def __post_init__(self) -> None:
         try:
             ZoneInfo(self.tz or "UTC")
-        except (KeyError, ValueError, OSError):
+        except KeyError, ValueError, OSError:
             raise ValueError("tz must be a time zone such as America/Toronto") from None
 
 

@@ -3,14 +3,12 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from time import monotonic
-from typing import Any, Generic, TypeVar
-
-Value = TypeVar("Value")
+from typing import Any
 
 LIFETIME_SECONDS = 600
 
 
-class Cache(Generic[Value]):
+class Cache[Value]:
     """Concurrent callers share one fetch, and a failed fetch is forgotten."""
 
     def __init__(self, fetch: Callable[..., Coroutine[Any, Any, Value]]) -> None:

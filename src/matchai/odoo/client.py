@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Awaitable
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 
@@ -13,8 +13,6 @@ from matchai.odoo.link import Link
 from matchai.protocol.jsonrpc import Json
 from matchai.settings.odoo import OdooServer
 from matchai.settings.section import secret
-
-Result = TypeVar("Result")
 
 _API_KEY = re.compile(r"[0-9a-f]{40}")
 _WRITES = {"create", "write", "unlink"}
@@ -55,7 +53,7 @@ class Client:
     async def is_at_least(self, version: tuple[int, int]) -> bool:
         return (await self.handshake()).version >= version
 
-    async def _noting_outage(self, request: Awaitable[Result]) -> Result:
+    async def _noting_outage[Result](self, request: Awaitable[Result]) -> Result:
         try:
             return await request
         except UnavailableError:
@@ -91,7 +89,7 @@ class Client:
         try:
             major, minor, *_ = about["server_version_info"]
             return int(str(major).removeprefix("saas~")), int(minor)
-        except (TypeError, KeyError, ValueError):
+        except TypeError, KeyError, ValueError:
             raise faults.from_status(200, writes=False) from None
 
     async def _execute(self, uid: int | None, model: str, method: str, arguments: Json) -> Any:

@@ -17,7 +17,7 @@ def parse_literal(text: str) -> object:
             return msgspec.json.decode(text)
         except msgspec.DecodeError:
             return _literal(ast.parse(text.strip(), mode="eval").body)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return text
 
 

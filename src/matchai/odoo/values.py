@@ -26,7 +26,7 @@ def to_odoo(field: Field, value: Any) -> Any:
         if field.type in DATE_TYPES:
             moment = datetime.fromisoformat(value.strip())
             return moment.date().isoformat() if field.type == "date" else timestamp(moment)
-    except (ValueError, AttributeError, OverflowError):
+    except ValueError, AttributeError, OverflowError:
         example = {
             "date": " Write it as 2027-01-31.",
             "datetime": " Write it as 2027-01-31T14:00:00Z, or with an offset.",

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -11,13 +11,11 @@ from matchai.errors import ToolError
 from matchai.protocol.jsonrpc import Json
 from matchai.protocol.schemas import schema_of
 
-Model = TypeVar("Model")
-
 _ARGUMENT = re.compile(r"`\$\.(\w+)")
 _ECHO_LENGTH = 200
 
 
-class ArgumentReader(Generic[Model]):
+class ArgumentReader[Model]:
     def __init__(self, model: type[Model]) -> None:
         self._model = model
         self.schema: Json = schema_of(model) | {"additionalProperties": False}

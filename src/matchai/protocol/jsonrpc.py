@@ -66,7 +66,7 @@ def parse(body: bytes) -> object:
     """The JSON value of a body: one message, or a batch."""
     try:
         return _decode(body)
-    except (ValueError, msgspec.DecodeError, RecursionError):
+    except ValueError, msgspec.DecodeError, RecursionError:
         raise RpcError(PARSE_ERROR, "The body is not valid JSON.") from None
 
 

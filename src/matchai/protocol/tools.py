@@ -7,7 +7,7 @@ from typing import Protocol, Self
 
 from msgspec import Raw, Struct
 
-from matchai.protocol.arguments import ArgumentReader, Model
+from matchai.protocol.arguments import ArgumentReader
 from matchai.protocol.caller import Caller
 from matchai.protocol.jsonrpc import INVALID_PARAMS, Json, RpcError, encode
 from matchai.protocol.schemas import schema_of
@@ -37,7 +37,7 @@ class Tool:
     read_only: bool
 
     @classmethod
-    def typed(
+    def typed[Model](
         cls,
         run: Callable[[Model, Caller], Awaitable[Json]],
         *,

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from filelock import FileLock
 
@@ -25,8 +25,6 @@ from matchai.state.base import (
     StateDownError,
 )
 from matchai.state.counters import CounterTable
-
-T = TypeVar("T")
 
 _POLL_SECONDS = 0.05
 _SCHEMA = f"""
@@ -169,7 +167,7 @@ class EmbeddedState:
     async def _execute(self, sql: str, *values: object) -> list[Any]:
         return await self._write(lambda db: db.execute(sql, values).fetchall())
 
-    async def _write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def _write[T](self, work: Callable[[sqlite3.Connection], T]) -> T:
         def transact() -> T:
             with self._writer as db:
                 db.execute("BEGIN IMMEDIATE")

@@ -62,7 +62,7 @@ class Connection(HttpToolsProtocol):
         # The loop would close the transport itself, without sending what the outbox holds.
         self.transport.close()
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         before = self.cycle
         super().data_received(data)
         if self.cycle is not before or (before and before.scope is self.scope):

@@ -34,7 +34,7 @@ class Connection:
         link: Link,
         slot: AbstractAsyncContextManager[object],
         timeout: float,
-        on_listed: Callable[["Connection", list[types.Tool]], None],
+        on_listed: Callable[[Connection, list[types.Tool]], None],
     ) -> None:
         self.calls = 0
         self.used_at = monotonic()
@@ -185,7 +185,7 @@ async def _greet(session: ClientSession, dispatcher: object) -> None:
     first, second = (modern, legacy) if isinstance(dispatcher, HttpDispatcher) else (legacy, modern)
     try:
         await first()
-    except (MCPError, LinkError, RuntimeError, ValidationError):
+    except MCPError, LinkError, RuntimeError, ValidationError:
         await second()
 
 

@@ -41,7 +41,7 @@ class Endpoint:
         self._client: aiohttp.ClientSession | None = None
 
     @asynccontextmanager
-    async def open(self, on_lost: Callable[[], None]) -> AsyncIterator["HttpDispatcher"]:
+    async def open(self, on_lost: Callable[[], None]) -> AsyncIterator[HttpDispatcher]:
         self._client = self._client or aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_KEEP_ALIVE_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),

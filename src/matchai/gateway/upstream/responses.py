@@ -24,9 +24,9 @@ def link_errors() -> Iterator[None]:
         raise LinkError("its TLS certificate or handshake was refused") from None
     except aiohttp.ClientConnectorError:
         raise LinkError("it cannot be reached") from None
-    except (aiohttp.ClientError, OSError):
+    except aiohttp.ClientError, OSError:
         raise LinkError("the connection broke") from None
-    except (HttpProcessingError, ValueError, RecursionError):
+    except HttpProcessingError, ValueError, RecursionError:
         raise LinkError(f"its answer is not MCP, or is larger than {MAX_BYTES >> 20} MB") from None
 
 

@@ -111,7 +111,7 @@ class Client:
     def _own(self, base: httpx2.URL, link: str) -> httpx2.URL:
         try:
             url = base.join(link)
-        except (httpx2.InvalidURL, ValueError):
+        except httpx2.InvalidURL, ValueError:
             raise FeedError("The link to the next page cannot be read.") from None
         if (url.scheme, url.host, url.port) != (self._root.scheme, self._root.host, self._root.port):
             origin = f"{url.scheme}://{url.netloc.decode()}"
@@ -161,7 +161,7 @@ class Client:
                     body = _body(reply)
                 if reply.is_success:
                     return msgspec.json.decode(body, type=shape)
-            except (msgspec.DecodeError, UnicodeError, RecursionError):
+            except msgspec.DecodeError, UnicodeError, RecursionError:
                 failure = FeedError(f"{place} did not answer with the JSON of a RESO service. Check the url.")
             except httpx2.HTTPError as error:
                 failure = FeedError(f"{place} cannot be reached ({type(error).__name__}). Check the url.")

@@ -48,7 +48,7 @@ class Entry:
             return None
         return moment.replace(tzinfo=moment.tzinfo or zone) if 1900 < moment.year < 2200 else None
 
-    def entries(self, *names: str) -> "list[Entry]":
+    def entries(self, *names: str) -> list[Entry]:
         """The records that are nested in these fields."""
         values = (self.fields.get(name) for name in names)
         items = (item for value in values for item in (value if isinstance(value, list) else [value]))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from itertools import batched
 
 from matchai.importers.reso.client import Client, FeedError, Query
 from matchai.importers.reso.entry import Entry
-from matchai.listings.editing import chunks
 from matchai.settings.feeds import Feed
 
 MODIFIED = "ModificationTimestamp"
@@ -69,7 +69,7 @@ class Resources:
         return self._first_supported("Property", *expanded, query)
 
     def _among(self, field: str, keys: Iterable[str]) -> Iterator[str]:
-        for some in chunks(keys, _KEYS_AT_ONCE):
+        for some in batched(keys, _KEYS_AT_ONCE):
             quoted = ["'{}'".format(key.replace("'", "''")) for key in some]
             # `in` came with OData 4.01, which not every service speaks.
             if self._feed.is_ddf:

@@ -32,7 +32,7 @@ def moment(text: str, order: str | None) -> datetime:
         found = _moment(text, order)
     except UnreadableError:
         raise
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         found = None
     if found is None or found.year not in _YEARS:
         raise UnreadableError("not a date")

@@ -42,7 +42,7 @@ class Pricing:
     pairs: int = 0
 
     @classmethod
-    def from_evidence(cls, sample: list[Facts], names: list[str], fixed: str | None) -> "Pricing":
+    def from_evidence(cls, sample: list[Facts], names: list[str], fixed: str | None) -> Pricing:
         """`names` are the sheet's caption and name and the file's name, the nearest to the rows first."""
         _check_scale(sample, fixed)
         if fixed:
@@ -52,7 +52,7 @@ class Pricing:
         return pricing
 
     @classmethod
-    def _guessed(cls, sample: list[Facts], names: list[str]) -> "Pricing":
+    def _guessed(cls, sample: list[Facts], names: list[str]) -> Pricing:
         told, reason = _told_by_words(sample, names)
         silent = [facts for facts in sample if not _stated(facts)[0]]
         if not silent:
@@ -79,12 +79,12 @@ class Pricing:
         return cls("sale", None, None)
 
     @classmethod
-    def throughout(cls, transaction: str, reason: str) -> "Pricing":
+    def throughout(cls, transaction: str, reason: str) -> Pricing:
         assumption = f"Rows that do not say are for {transaction}, going by {reason} (--set transaction)."
         return cls(transaction, transaction, transaction, assumption)
 
     @classmethod
-    def mixed(cls, has_rents: bool) -> "Pricing":
+    def mixed(cls, has_rents: bool) -> Pricing:
         assumption = f"Where a row does not say, a price of {_SALES:,} $ or more is a sale's"
         assumption += f", and one under {_LEAST_SALE:,} $ is a monthly rent." if has_rents else "."
         return cls("sale", "rent" if has_rents else None, None, assumption)

@@ -13,7 +13,7 @@ from matchai.search.index.files import Blobs, BlobWriter, Keys, KeyWriter, open_
 EVERYWHERE = ""
 
 
-def save_activity(folder: Path, rows_by_place: Mapping[str, "array[int]"], size: int) -> None:
+def save_activity(folder: Path, rows_by_place: Mapping[str, array[int]], size: int) -> None:
     columns = _broker_columns(folder)
     places, tallies = KeyWriter(), BlobWriter(folder / "activity")
     for at, (key, rows) in enumerate({**rows_by_place, EVERYWHERE: np.arange(size)}.items()):

@@ -26,7 +26,7 @@ def over(buffer: memoryview) -> Bits:
 
 def bytes_of(bits: Bits) -> NDArray[np.uint8]:
     """The set's own memory, for NumPy."""
-    return np.frombuffer(bits, np.uint8)  # type: ignore[call-overload, no-any-return]
+    return np.frombuffer(bits, np.uint8)
 
 
 def from_rows(rows: NDArray[np.integer], length: int) -> Bits:

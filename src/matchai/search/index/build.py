@@ -4,16 +4,15 @@ import time
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import batched, chain
 from pathlib import Path
 
 import msgspec
 
 from matchai.listings import views
 from matchai.listings.copies import Shared, shared_by_copies
-from matchai.listings.editing import chunks
 from matchai.listings.model import FEATURES, LANGUAGES, Listing, Professional, versions
 from matchai.listings.naming import handle_of, mls_handle
 from matchai.listings.publication import origin_of, public_listing, public_professional
@@ -41,7 +40,7 @@ _new_rows = partial(array, "I")
 
 def build_snapshot(store: View, folder: Path, progress: Progress | None = None) -> None:
     builder = _Builder(folder, store.professionals(), shared_by_copies(store.same_numbers()))
-    for done, chunk in enumerate(chunks(store.published_by_recency(), _CHUNK), 1):
+    for done, chunk in enumerate(batched(store.published_by_recency(), _CHUNK), 1):
         builder.add(chunk)
         if progress:
             progress(done * _CHUNK)
@@ -85,7 +84,7 @@ class _Builder:
         self._listings = BlobWriter(folder / "listings")
         self._results = [ResultWriter(folder, language) for language in LANGUAGES]
 
-    def add(self, stored: list[tuple[int, Listing]]) -> None:
+    def add(self, stored: Sequence[tuple[int, Listing]]) -> None:
         first_row = self._size
         numbered = [(number, shown) for number, one in stored if (shown := self._admit(number, one))]
         listings = [listing for _, listing in numbered]

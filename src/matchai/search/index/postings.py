@@ -64,7 +64,7 @@ class PostingWriter:
         ):
             self._rows[key].frombytes(rows[start:end])
 
-    def sets(self) -> Iterator[tuple[str, "array[int]"]]:
+    def sets(self) -> Iterator[tuple[str, array[int]]]:
         terms = list(self._numbers.terms)
         while self._rows:
             key, rows = self._rows.popitem()

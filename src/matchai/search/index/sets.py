@@ -18,7 +18,7 @@ def _is_stored_as_bits(size: int, length: int) -> bool:
     return size * 256 > length
 
 
-def save_sets(path: Path, sets: Iterable[tuple[str, "array[int]"]], length: int) -> None:
+def save_sets(path: Path, sets: Iterable[tuple[str, array[int]]], length: int) -> None:
     names, blobs, sizes = KeyWriter(), BlobWriter(path), array("I")
     for name, members in sets:
         rows = np.asarray(members)

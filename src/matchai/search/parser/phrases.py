@@ -4,11 +4,9 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence, Set
 from importlib.resources import files
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from matchai.listings.text import fold
-
-T = TypeVar("T")
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _SEPARATOR = re.compile(r"[,\n]")
@@ -32,7 +30,7 @@ def phrases_of(patterns: str) -> Iterator[list[str]]:
             yield phrase
 
 
-class Phrases(Generic[T]):
+class Phrases[T]:
     """Phrases and their meanings. A word of three letters or more also stands for its plural."""
 
     def __init__(self, meanings: dict[tuple[str, ...], T]) -> None:

@@ -81,11 +81,11 @@ class Gazetteer:
 
     @staticmethod
     @cache
-    def shipped() -> "Gazetteer":
+    def shipped() -> Gazetteer:
         places, names = read_table()
         return Gazetteer(places, names, Locator(places, names), {})
 
-    def with_inventory(self, counts: Mapping[Place, int]) -> "Gazetteer":
+    def with_inventory(self, counts: Mapping[Place, int]) -> Gazetteer:
         """A gazetteer that also knows these places, and prefers namesakes that have listings."""
         new = {place.key: place for place in counts if place.key not in self.places}
         places = self.places | new

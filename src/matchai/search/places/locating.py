@@ -6,7 +6,6 @@ What the file says comes first. The postal code and the coordinates tell namesak
 import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
-from typing import TypeVar
 
 from matchai.listings.model import Listing
 from matchai.listings.text import words
@@ -25,8 +24,6 @@ from matchai.search.places.place import AREAS, DISTRICTS, Place, Point, distance
 from matchai.search.places.surroundings import Surroundings
 from matchai.search.places.table import Grid
 from matchai.search.places.writing import FieldReader, Fields, Part, area_named
-
-_T = TypeVar("_T")
 
 _POSTAL_AREA = re.compile(r"[ABCEGHJ-NPRSTVY]\d[A-Z]|X[01][A-G]")
 _PROVINCE_OF_LETTER = dict(
@@ -190,6 +187,6 @@ class Locator:
         ]
 
 
-def _only(items: Iterable[_T]) -> _T | None:
+def _only[T](items: Iterable[T]) -> T | None:
     distinct = set(items)
     return distinct.pop() if len(distinct) == 1 else None

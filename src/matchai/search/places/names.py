@@ -61,7 +61,7 @@ class Names:
                 name, _, word = name.rpartition(" ")
                 self._next_words.setdefault(name, set()).add(word)
 
-    def including(self, more: Iterable[tuple[str, Place]]) -> "Names":
+    def including(self, more: Iterable[tuple[str, Place]]) -> Names:
         places = dict(self.places)
         for text, place in more:
             for name in spellings(text):

@@ -51,7 +51,7 @@ class Place(Struct, frozen=True, eq=False, array_like=True, gc=False):
     def is_rural_postal_area(self) -> bool:
         return self.kind == "postal_area" and self.name[1] == "0"
 
-    def within(self, outer: "Place") -> bool:
+    def within(self, outer: Place) -> bool:
         return outer.key == self.key or outer.key in self.parents
 
 

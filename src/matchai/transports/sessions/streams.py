@@ -115,7 +115,7 @@ class Streams:
         """None when the credentials are bad, and also when there is no way to tell."""
         try:
             return await self._access.identify(stream.authorization, stream.caller)
-        except (RpcError, UnavailableError):
+        except RpcError, UnavailableError:
             return None
         except Exception:
             log.exception("Could not check the credentials of an open stream")

@@ -1,12 +1,10 @@
 """The transaction, the types and the features of a search."""
 
 from collections.abc import Container
-from typing import Any, TypeVar
+from typing import Any
 
 from matchai.search.parser.draft import Draft
 from matchai.search.query import Filters
-
-T = TypeVar("T")
 
 _ENGLISH_TYPES = {"home": "house", "workplace": "commercial", "cottage_or_house": "cottage"}
 _FRENCH_TYPES = _ENGLISH_TYPES | {"cottage_or_house": "house"}
@@ -22,7 +20,7 @@ def set_transaction(draft: Draft, filters: Filters) -> None:
 def set_types(draft: Draft, filters: Filters, *, is_french: bool) -> None:
     plain = _FRENCH_TYPES if is_french else _ENGLISH_TYPES
     named = draft.types or _implied_types(draft)
-    wanted: dict[Any, None] = dict.fromkeys(map(plain.get, named, named))
+    wanted: dict[Any, None] = dict.fromkeys(map(plain.get, named, named, strict=True))
     filters.property_types = tuple(wanted)
     if draft.excluded_types:
         # "A house, not a bungalow" refuses only a style of what it asks for.
@@ -62,5 +60,5 @@ def _implied_types(draft: Draft) -> list[str]:
     return draft.weak_types[:1]
 
 
-def _without(items: list[T], others: Container[T]) -> tuple[T, ...]:
+def _without[T](items: list[T], others: Container[T]) -> tuple[T, ...]:
     return tuple([item for item in dict.fromkeys(items) if item not in others])
