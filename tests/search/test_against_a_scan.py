@@ -173,6 +173,16 @@ def test_results_order_and_total_equal_a_scan_and_paging_yields_each_match_once(
     assert ids == expected
 
 
+@pytest.mark.parametrize("centre", [(45.57, -73.69), (45.55, -73.64), (45.5, -73.57), (45.5, -74.4)])
+@pytest.mark.parametrize("limit", [3, 50])
+def test_the_nearest_of_thousands_come_first(world, centre, limit):
+    server, records = world
+    circle = {"latitude": centre[0], "longitude": centre[1], "radiusKm": 200}
+    page = server.search(**circle, limit=limit)["listings"]
+    nearest = [listing["id"] for listing in scan(records, circle, "relevance")]
+    assert [listing["id"] for listing in page] == nearest[:limit]
+
+
 @given(filters=FILTERS)
 def test_the_summary_equals_a_scan(world, filters):
     server, records = world

@@ -18,6 +18,9 @@ from matchai.search.index.ranges import lowest
 from matchai.search.places.place import Point
 
 EARTH_RADIUS_KM = 6371.0088
+# Past this many rows, looking for a page in small circles is quicker than measuring every distance.
+_MANY = 2000
+_SHORTLIST_RADII_KM = (0.5, 1.5, 4, 10, 25)
 
 Column = NDArray[np.float64]
 
@@ -69,10 +72,25 @@ class Points:
 
     def page(self, rows: Bits, start: int, stop: int, *, centre: Point) -> list[int]:
         """A page of the rows, the nearest first."""
-        candidates = bits.to_rows(rows)
+        candidates = self._shortlist(rows, centre, stop)
         # Rounded, so that rows at one point tie on every machine.
         closeness = (self._vectors.take(candidates, axis=0) @ vector(centre)).round(13)
         return lowest(candidates, -closeness, start, stop)
+
+    def _shortlist(self, rows: Bits, centre: Point, wanted: int) -> Rows:
+        """Some of the rows, in order, among which are the `wanted` nearest."""
+        total = rows.count()
+        if self._groups and total > _MANY + 4 * wanted:
+            for kilometres in _SHORTLIST_RADII_KM:
+                near = np.concatenate(
+                    [self._in_circle(centre, kilometres, *span) for _, span in self._groups]
+                )
+                kept = near.compress(bits.holds(rows, near))
+                if len(kept) >= wanted:
+                    return np.sort(kept)
+                if len(near) * 8 > total:
+                    break
+        return bits.to_rows(rows)
 
     def _in_circle(self, centre: Point, kilometres: float, first: int, last: int) -> Rows:
         if kilometres < 0:
