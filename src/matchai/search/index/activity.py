@@ -15,12 +15,12 @@ EVERYWHERE = ""
 
 def save_activity(folder: Path, rows_by_place: Mapping[str, array[int]], size: int) -> None:
     columns = _broker_columns(folder)
-    places, tallies = KeyWriter(), BlobWriter(folder / "activity")
-    for at, (key, rows) in enumerate({**rows_by_place, EVERYWHERE: np.arange(size)}.items()):
-        places.add(key, at)
-        tally = np.unique(_brokers_of(columns, np.asarray(rows)), return_counts=True)
-        tallies.append(np.array(tally, np.int64).tobytes())
-    tallies.close()
+    places = KeyWriter()
+    with BlobWriter(folder / "activity") as tallies:
+        for at, (key, rows) in enumerate({**rows_by_place, EVERYWHERE: np.arange(size)}.items()):
+            places.add(key, at)
+            tally = np.unique(_brokers_of(columns, np.asarray(rows)), return_counts=True)
+            tallies.append(np.array(tally, np.int64).tobytes())
     places.save(folder / "activity")
 
 

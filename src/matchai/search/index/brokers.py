@@ -46,22 +46,24 @@ def values_of(kind: str, set_names: Iterable[str]) -> list[str]:
 
 
 def save_brokers(folder: Path, professionals: list[Professional], gazetteer: Gazetteer) -> None:
-    records, names, slugs = (BlobWriter(folder / f"broker-{part}") for part in ("records", "names", "slugs"))
     keys = KeyWriter()
     sets: dict[str, array[int]] = defaultdict(lambda: array("I"))
-    for number, stored in enumerate(professionals):
-        broker = public_professional(stored)
-        records.append(msgspec.msgpack.encode(broker))
-        names.append(name_key(broker.name).encode())
-        # Even with no profile, since publishing one needs no new index.
-        slugs.append(str(stored.slug).encode())
-        keys.add(f"id:{handle_of(str(broker.public_id))}", number)
-        if broker.domain:
-            keys.add(f"domain:{broker.domain}", number)
-        for name in sets_of(broker, gazetteer):
-            sets[name].append(number)
-    for blobs in (records, names, slugs):
-        blobs.close()
+    with (
+        BlobWriter(folder / "broker-records") as records,
+        BlobWriter(folder / "broker-names") as names,
+        BlobWriter(folder / "broker-slugs") as slugs,
+    ):
+        for number, stored in enumerate(professionals):
+            broker = public_professional(stored)
+            records.append(msgspec.msgpack.encode(broker))
+            names.append(name_key(broker.name).encode())
+            # Even with no profile, since publishing one needs no new index.
+            slugs.append(str(stored.slug).encode())
+            keys.add(f"id:{handle_of(str(broker.public_id))}", number)
+            if broker.domain:
+                keys.add(f"domain:{broker.domain}", number)
+            for name in sets_of(broker, gazetteer):
+                sets[name].append(number)
     keys.save(folder / "broker-keys")
     save_sets(folder / "broker-sets", sets.items(), length_for(len(professionals)))
     contents = _Contents(len(professionals), values_of("name", sets), values_of("photos", sets))

@@ -5,6 +5,7 @@ import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from itertools import batched, chain
 from pathlib import Path
@@ -39,11 +40,12 @@ _new_rows = partial(array, "I")
 
 
 def build_snapshot(store: View, folder: Path, progress: Progress | None = None) -> None:
-    builder = _Builder(folder, store.professionals(), shared_by_copies(store.same_numbers()))
-    for done, chunk in enumerate(batched(store.published_by_recency(), _CHUNK), 1):
-        builder.add(chunk)
-        if progress:
-            progress(done * _CHUNK)
+    with ExitStack() as files:
+        builder = _Builder(folder, files, store.professionals(), shared_by_copies(store.same_numbers()))
+        for done, chunk in enumerate(batched(store.published_by_recency(), _CHUNK), 1):
+            builder.add(chunk)
+            if progress:
+                progress(done * _CHUNK)
     builder.finish(store.version().revision)
 
 
@@ -65,7 +67,9 @@ def _checksum(paths: Iterable[Path]) -> int:
 
 
 class _Builder:
-    def __init__(self, folder: Path, professionals: list[Professional], copies: dict[int, Shared]) -> None:
+    def __init__(
+        self, folder: Path, files: ExitStack, professionals: list[Professional], copies: dict[int, Shared]
+    ) -> None:
         self._folder, self._professionals, self._copies = folder, professionals, copies
         self._gazetteer = Gazetteer.shipped()
         # A listing names a broker by the id of its own source, or else by a public id.
@@ -80,9 +84,9 @@ class _Builder:
         self._rows_by_place: dict[str, array[int]] = defaultdict(_new_rows)
         self._places: dict[str, Place] = {}
         self._columns = ColumnWriter([one.public_id for one in professionals])
-        self._slugs = BlobWriter(folder / "slugs")
-        self._listings = BlobWriter(folder / "listings")
-        self._results = [ResultWriter(folder, language) for language in LANGUAGES]
+        self._slugs = files.enter_context(BlobWriter(folder / "slugs"))
+        self._listings = files.enter_context(BlobWriter(folder / "listings"))
+        self._results = [files.enter_context(ResultWriter(folder, language)) for language in LANGUAGES]
 
     def add(self, stored: Sequence[tuple[int, Listing]]) -> None:
         first_row = self._size
@@ -106,8 +110,6 @@ class _Builder:
 
     def finish(self, revision: int) -> None:
         folder, length = self._folder, length_for(self._size)
-        for blobs in (self._slugs, self._listings, *self._results):
-            blobs.close()
         places = [(self._places[key], len(rows)) for key, rows in self._rows_by_place.items()]
         place_sets = ((f"place:{key}", rows) for key, rows in self._rows_by_place.items())
         save_sets(folder / "sets", chain(self._sets.items(), place_sets, self._postings.sets()), length)

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -27,12 +27,16 @@ class BlobWriter:
         # An empty file cannot be mapped, so each starts with one blank word.
         self._ends = array("q", [self._file.write(bytes(8))])
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._file.close()
+        if not failure:
+            save_array(self._path, self._ends)
+
     def append(self, blob: bytes) -> None:
         self._ends.append(self._ends[-1] + self._file.write(blob))
-
-    def close(self) -> None:
-        self._file.close()
-        save_array(self._path, self._ends)
 
 
 class Blobs:

@@ -19,15 +19,15 @@ def _is_stored_as_bits(size: int, length: int) -> bool:
 
 
 def save_sets(path: Path, sets: Iterable[tuple[str, array[int]]], length: int) -> None:
-    names, blobs, sizes = KeyWriter(), BlobWriter(path), array("I")
-    for name, members in sets:
-        rows = np.asarray(members)
-        names.add(name, len(sizes))
-        sizes.append(len(rows))
-        blob = bits.from_rows(rows, length) if _is_stored_as_bits(len(rows), length) else rows
-        # Padded, so that every set starts on a word boundary.
-        blobs.append(blob.tobytes() + bytes(-blob.nbytes % 8))
-    blobs.close()
+    names, sizes = KeyWriter(), array("I")
+    with BlobWriter(path) as blobs:
+        for name, members in sets:
+            rows = np.asarray(members)
+            names.add(name, len(sizes))
+            sizes.append(len(rows))
+            blob = bits.from_rows(rows, length) if _is_stored_as_bits(len(rows), length) else rows
+            # Padded, so that every set starts on a word boundary.
+            blobs.append(blob.tobytes() + bytes(-blob.nbytes % 8))
     names.save(path)
     save_array(path.with_suffix(".sizes"), sizes)
 
