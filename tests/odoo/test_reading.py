@@ -141,7 +141,7 @@ def test_an_ordinary_user_lists_models_and_gets_useful_default_fields(clerk):
         ("search_read", {"domain": [["emial", "=", "a"]]}, "Did you mean `email`"),
         ("search_read", {"domain": [["country_id.cod", "=", "CA"]]}, "Did you mean `code`"),
         ("search_read", {"domain": [["type", "=", "invoce"]]}, "Did you mean `invoice`"),
-        ("search_read", {"domain": [["company_type", "=", "x"]]}, "Its values are: person, company."),
+        ("search_read", {"domain": [["type", "=", "x"]]}, "Its values are: contact, invoice"),
         ("search_read", {"domain": [["activity_exception_decoration", "=", "x"]]}, "danger (Error)"),
         ("search_read", {"order": "emial desc"}, "Did you mean `email`"),
         ("search_read", {"order": "name; drop table"}, "Cannot read the order"),

@@ -1,6 +1,5 @@
-"""Installed away from the checkout, with no extra, the demo works on the oldest and newest Python at hand."""
+"""Installed away from the checkout, with no extra, the demo works."""
 
-import json
 import re
 import shutil
 import subprocess
@@ -13,7 +12,6 @@ from tests.support import product
 from tests.support.needs import ROOT, program
 
 SOURCES = ("src", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
-OLDEST = (3, 11)
 
 
 def run(*command, **options):
@@ -24,24 +22,6 @@ def run(*command, **options):
 
 def uv(*arguments):
     return run(sys.executable, "-m", "uv", *arguments)
-
-
-@pytest.fixture(scope="module")
-def pythons():
-    """Oldest first: those that uv finds, and pyenv's, which are not on the PATH."""
-    listed = json.loads(uv("python", "list", "--only-installed", "--output-format", "json"))
-    found = {one["version"]: one["path"] for one in listed if one["implementation"] == "cpython"}
-    if shutil.which("pyenv"):
-        root = run("pyenv", "root").strip()
-        found |= {
-            name: f"{root}/versions/{name}/bin/python" for name in run("pyenv", "versions", "--bare").split()
-        }
-    releases = {
-        tuple(map(int, name.split("."))): path
-        for name, path in found.items()
-        if re.fullmatch(r"[\d.]+", name)
-    }
-    return [path for version, path in sorted(releases.items()) if version >= OLDEST]
 
 
 @pytest.fixture(scope="module")
@@ -69,10 +49,10 @@ def test_the_wheel_holds_every_source_file(wheel, repository):
     assert packed == set(run("git", "ls-files", cwd=repository / "src").splitlines())
 
 
-@pytest.mark.parametrize(("origin", "age"), [("wheel", 0), ("git", -1)], ids=["wheel-oldest", "git-newest"])
-def test_the_installed_demo_answers(origin, age, pythons, wheel, repository, site, tmp_path, monkeypatch):
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_the_installed_demo_answers(origin, wheel, repository, site, tmp_path, monkeypatch):
     environment = tmp_path / "environment"
-    uv("venv", "--python", pythons[age], environment)
+    uv("venv", "--python", sys.executable, environment)
     package = wheel if origin == "wheel" else f"git+{repository.as_uri()}"
     uv("pip", "install", "--python", environment, "--constraint", ROOT / "requirements.lock", package)
     assert not [

@@ -32,7 +32,7 @@ class IdentityProvider(ThreadingHTTPServer):
         algorithm, key = signer or self.keys[kid]
         usual = {"iss": self.issuer, "aud": self.audience, "sub": "u1", "exp": time.time() + 600}
         claims = {name: value for name, value in (usual | claims).items() if value is not None}
-        return jwt.encode(claims, key, algorithm, {"kid": kid})
+        return jwt.encode(claims, key and jwt.Key.load(key, algorithm), algorithm, {"kid": kid})
 
 
 class Handler(BaseHTTPRequestHandler):
