@@ -7,7 +7,6 @@ import os
 import platform
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime
 
@@ -16,6 +15,7 @@ from scripts.resilience.cluster import Result
 from scripts.resilience.crowds import crowds
 from scripts.resilience.faults import faults
 from scripts.resilience.fuzzing import fuzzing
+from scripts.resilience.running import run_trial
 from scripts.resilience.soak import soak
 from tests.support.needs import ROOT
 
@@ -28,22 +28,14 @@ def main(names: list[str]) -> int:
     if unknown := set(names) - _TRIALS.keys():
         sys.exit(f"Unknown trial: {', '.join(unknown)}. Choose from: {', '.join(_TRIALS)}.")
     if names:
-        results = [result for name in names for result in _run(_TRIALS[name])]
+        results = [result for name in names for result in run_trial(_TRIALS[name])]
     else:
         with ProcessPoolExecutor(1) as aside:
-            soaking = aside.submit(_run, soak)
-            results = [one for trial in _TRIALS.values() if trial is not soak for one in _run(trial)]
+            soaking = aside.submit(run_trial, soak)
+            results = [one for trial in _TRIALS.values() if trial is not soak for one in run_trial(trial)]
             results += soaking.result()
         _write_docs(results)
     return not all(result.passed for result in results)
-
-
-def _run(trial: Callable[[], Iterator[Result]]) -> list[Result]:
-    results = []
-    for result in trial():
-        print(f"{'ok  ' if result.passed else 'FAIL'}  {result.trial}: {result.measured}", flush=True)
-        results.append(result)
-    return results
 
 
 def _write_docs(results: list[Result]) -> None:
