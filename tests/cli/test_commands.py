@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import sys
 import pytest
 
 from tests.support.needs import shared
-from tests.support.product import Site, message
+from tests.support.product import Site, eventually, message
 
 HOME = {"kind": "listing", "id": "1", "city": "Laval"}
 
@@ -54,6 +55,14 @@ def test_a_secret_given_in_place_of_its_variable_is_not_printed(tmp_path):
     report = Site(tmp_path, f'metrics_token_env = "{secret}"').run("check", fails=True)
     assert "the secret itself" in report.stdout
     assert secret not in report.stdout + report.stderr
+
+
+def test_an_import_gives_way_to_a_server(site):
+    own = os.nice(0)
+    with site.start("import", "-", "--source", "piped", stdin=subprocess.PIPE) as process:
+        eventually(lambda: os.getpriority(os.PRIO_PROCESS, process.pid) == min(own + 10, 19))
+        process.stdin.write(json.dumps(HOME).encode())
+    assert process.returncode == 0
 
 
 def test_a_port_in_use_is_explained(site):

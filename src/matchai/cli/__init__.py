@@ -25,6 +25,8 @@ def matchai(data: Data = None, config: Config = None) -> None:
 
 
 def main() -> None:
+    # NumPy would start a thread per core, which spins and takes that core from a server.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="matchai")
     except (UsageError, ToolError, UnavailableError) as error:

@@ -1,6 +1,7 @@
 """`matchai import` and `matchai export`."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -60,6 +61,7 @@ def import_(
     config: Config = None,
 ) -> None:
     """Add or update listings and brokers."""
+    give_way()
     options = ImportOptions(
         source=source,
         snapshot=snapshot,
@@ -77,8 +79,14 @@ def import_(
 @commands.command()
 def export(data: Data = None, config: Config = None) -> None:
     """Print everything stored, as records that `import` reads back."""
+    give_way()
     with _writing("The export"):
         exporting.export(open_database(load_settings(config, data=data)), sys.stdout.buffer)
+
+
+def give_way() -> None:
+    """Lowers this process's priority for good, so that a server on the same machine answers first."""
+    os.nice(10)
 
 
 def import_files(

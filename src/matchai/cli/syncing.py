@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from matchai.cli.options import AsJson, Config, Data
 from matchai.errors import UsageError
-lazy from matchai.cli.importing import progress_bar
+lazy from matchai.cli.importing import give_way, progress_bar
 lazy from matchai.db.engine import open_database
 lazy from matchai.importers.reso.sync import sync_feed
 lazy from matchai.settings.loading import load_settings
@@ -25,6 +25,7 @@ def sync(
     config: Config = None,
 ) -> None:
     """Pull the configured RESO and DDF feeds."""
+    give_way()
     settings = load_settings(config, data=data)
     if settings.demo:
         raise UsageError("The demo holds only fictional listings. Turn the demo setting off to sync.")
