@@ -7,8 +7,8 @@ import typer
 lazy import msgspec
 
 from matchai.cli.options import AsJson, Config, Data, open_site
+from matchai.errors import UsageError
 lazy from matchai.cli.printing import iso_time, print_table
-lazy from matchai.errors import UsageError
 lazy from matchai.gateway.grants import reaches
 lazy from matchai.gateway.keys import Key, create_key, import_keys, revoke_key, stored_keys
 lazy from matchai.protocol.jsonrpc import encode

@@ -10,12 +10,12 @@ import typer
 from typer import Argument, Option
 lazy import msgspec
 
+from matchai.cli.importing import import_files
 from matchai.cli.options import AsJson, Config, Data, Demo
 lazy from matchai.app import serving
 lazy from matchai.app.checking import require_usable
 lazy from matchai.app.logs import LOGGING
 lazy from matchai.app.public import open_store, public_server
-lazy from matchai.cli.importing import import_files
 lazy from matchai.importers.options import ImportOptions
 lazy from matchai.protocol.caller import Caller
 lazy from matchai.protocol.jsonrpc import encode

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from matchai.cli.importing import give_way, progress_bar
 from matchai.cli.options import AsJson, Config, Data
 from matchai.errors import UsageError
-lazy from matchai.cli.importing import give_way, progress_bar
 lazy from matchai.db.engine import open_database
 lazy from matchai.importers.reso.sync import sync_feed
 lazy from matchai.settings.loading import load_settings

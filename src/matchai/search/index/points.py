@@ -88,6 +88,7 @@ class Points:
                 kept = near.compress(bits.holds(rows, near))
                 if len(kept) >= wanted:
                     return np.sort(kept)
+                # The next circle is several times larger, and would cost as much as listing every row.
                 if len(near) * 8 > total:
                     break
         return bits.to_rows(rows)
