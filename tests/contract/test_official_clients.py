@@ -58,7 +58,7 @@ NEED_FIXTURES = {
 def node_tool(tmp_path):
     advice = "install Node.js 26, then run `npm ci --ignore-scripts` in tests/node"
     version = subprocess.check_output([program("node", advice), "--version"], text=True)
-    if int(version[1:].split(".")[0]) < 22 or not (ROOT / "tests/node/node_modules").exists():
+    if int(version[1:].split(".")[0]) < 26 or not (ROOT / "tests/node/node_modules").exists():
         missing(advice)
 
     def run(name, *arguments):
